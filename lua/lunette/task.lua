@@ -1,0 +1,164 @@
+-- Coroutines that may wait. Every handler, script and config file runs as one.
+local uv = require "luv"
+
+local task = {}
+
+---@class lunette.Coroutine
+---@field package thread thread
+---@field package wake? function the resume function of the wait in progress
+---@field package undo? function cancels that wait
+---@field package onDone? fun(ok: boolean, ...)
+---@field done? boolean
+---@field cancelled? boolean
+---@field context table inherited by the tasks it spawns; `cwd` is where its commands start
+
+local create, resume, yield, running = coroutine.create, coroutine.resume, coroutine.yield, coroutine.running
+
+---Yielded by a wait, to tell it from the yields of a user's own coroutine.
+task.WAIT = {}
+
+---@type lunette.Coroutine?
+local current
+local rootContext = {}
+
+---How a task is resumed. The server puts its time limit here.
+task.resume = resume
+
+---Gets the error of a task that has no `onDone`.
+---@param message any
+---@param traceback string
+function task.onError(message, traceback)
+  io.stderr:write(tostring(message), "\n", traceback, "\n")
+end
+
+---@param self lunette.Coroutine
+---@param ok boolean
+local function finish(self, ok, ...)
+  self.done = true
+  if self.onDone then
+    self.onDone(ok, ...)
+  elseif not ok and not self.cancelled then
+    task.onError(...)
+  end
+end
+
+---@param self lunette.Coroutine
+---@param message any
+local function abandon(self, message)
+  local traceback, outer = debug.traceback(self.thread), current
+  local undo = self.undo
+  self.wake, self.undo = nil, nil
+  if undo then undo() end
+  current = self
+  task.resume(create(coroutine.close), self.thread)
+  current = outer
+  finish(self, false, message, traceback)
+end
+
+---@param self lunette.Coroutine
+---@param outer? lunette.Coroutine
+---@param ok boolean
+local function settle(self, outer, ok, ...)
+  current = outer
+  if not ok then
+    abandon(self, ...)
+  elseif coroutine.status(self.thread) == "dead" then
+    finish(self, true, ...)
+  elseif self.cancelled then
+    abandon(self, "cancelled")
+  elseif ... ~= task.WAIT then
+    abandon(self, "attempt to yield from outside a coroutine")
+  end
+end
+
+---@param self lunette.Coroutine
+local function step(self, ...)
+  local outer = current
+  current = self
+  settle(self, outer, task.resume(self.thread, ...))
+end
+
+---Runs `fn` at once, until it first waits.
+---@param options { context?: table, onDone?: fun(ok: boolean, ...) } on failure `onDone` gets the error and a traceback
+---@param fn function
+---@return lunette.Coroutine
+function task.start(options, fn, ...)
+  local self = { thread = create(fn), context = options.context or task.context(), onDone = options.onDone }
+  step(self, ...)
+  return self
+end
+
+---Ends a task at its wait, closing its to-be-closed variables. One that is running ends at its next wait.
+---@param self lunette.Coroutine
+function task.cancel(self)
+  if self.done or self.cancelled then return end
+  self.cancelled = true
+  if coroutine.status(self.thread) == "suspended" then abandon(self, "cancelled") end
+end
+
+---@return lunette.Coroutine?
+function task.current()
+  return current
+end
+
+---@return table
+function task.context()
+  return current and current.context or rootContext
+end
+
+---Waits until `begin` calls the function that it is given, and returns what that was called with. Only the
+---first call counts. `begin` may return a function that undoes it if the task is cancelled.
+---Outside a task this drives the event loop.
+---@param begin fun(wake: fun(...)): function?
+---@return any ...
+function task.await(begin)
+  local self, results = current, nil
+  if self and not coroutine.isyieldable(running()) then
+    error("cannot wait here: inside a callback of a C function, such as gsub or sort", 3)
+  end
+  local function wake(...)
+    if results then return end
+    results = table.pack(...)
+    if self and self.wake == wake then
+      self.wake, self.undo = nil, nil
+      step(self)
+    end
+  end
+  local undo = begin(wake)
+  if self and not results then
+    self.wake, self.undo = wake, undo
+    yield(task.WAIT)
+  elseif not results and uv.loop_mode() then
+    error("cannot wait inside a callback of the event loop; start a task with spawn", 3)
+  end
+  while not results do
+    if not uv.run("once") and not results then error("waiting for something that cannot happen", 3) end
+  end
+  return table.unpack(results, 1, results.n)
+end
+
+---Calls `fn` once after `ms`.
+---@param ms number
+---@param fn function
+---@return function cancel
+function task.after(ms, fn)
+  local timer = assert(uv.new_timer())
+  local function cancel()
+    if not timer:is_closing() then timer:close() end
+  end
+  uv.update_time()
+  timer:start(math.ceil(math.max(ms, 0)), 0, function()
+    cancel()
+    fn()
+  end)
+  return cancel
+end
+
+---@param ms number
+function task.sleep(ms)
+  task.await(function(wake)
+    return task.after(ms, wake)
+  end)
+end
+
+return task

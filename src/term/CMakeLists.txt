@@ -1,0 +1,1 @@
+lunette_folder(term base PkgConfig::UTF8PROC)
