@@ -18,7 +18,14 @@ enum {
 };
 
 /* The values are those of SGR 4:n. */
-enum { UNDERLINE_NONE, UNDERLINE_SINGLE, UNDERLINE_DOUBLE, UNDERLINE_CURLY, UNDERLINE_DOTTED, UNDERLINE_DASHED };
+enum {
+    UNDERLINE_NONE,
+    UNDERLINE_SINGLE,
+    UNDERLINE_DOUBLE,
+    UNDERLINE_CURLY,
+    UNDERLINE_DOTTED,
+    UNDERLINE_DASHED
+};
 
 /* Zeroed is the default style. */
 typedef struct {
@@ -36,6 +43,10 @@ typedef struct {
 /* A row being built. Zeroed is empty. */
 typedef struct {
     Buf text, runs;
+    /* The rest is private. */
+    size_t covered;           /* bytes of text that the runs describe */
+    size_t last_run;          /* where the last run starts in `runs`, plus 1; 0 if it may not grow */
+    size_t link_at, link_len; /* the last link that `runs` spells out */
 } RowBuf;
 
 static inline Row rowbuf_row(const RowBuf *buf)
@@ -45,10 +56,12 @@ static inline Row rowbuf_row(const RowBuf *buf)
 
 void rowbuf_clear(RowBuf *buf);
 void rowbuf_free(RowBuf *buf);
-/* Appends any bytes as text: control characters and invalid UTF-8 become U+FFFD. */
+/* Appends any bytes as text: control characters and invalid UTF-8 become U+FFFD. The text starts a new
+ * glyph, whatever is before it. */
 void rowbuf_add(RowBuf *buf, Bytes text, const Style *style);
+bool style_equal(const Style *a, const Style *b);
 
-/* One grapheme cluster, as it fills one or two cells. */
+/* One grapheme cluster, as it fills one or two cells. A mark with nothing before it gets a cell. */
 typedef struct {
     Bytes text;
     uint32_t first; /* its first code point */
@@ -60,7 +73,7 @@ typedef struct {
     Style style; /* of the run or glyph just returned */
     /* The rest is private. */
     Row rest;
-    Bytes run;
+    Bytes run, link;
 } RowReader;
 
 RowReader row_reader(Row row);

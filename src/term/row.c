@@ -1,0 +1,179 @@
+#include "term/row.h"
+
+#include "base/base.h"
+#include "term/run.h"
+#include "term/unicode.h"
+
+static bool same_bytes(Bytes a, Bytes b)
+{
+    return a.len == b.len && (!a.len || a.data == b.data || memcmp(a.data, b.data, a.len) == 0);
+}
+
+bool style_equal(const Style *a, const Style *b)
+{
+    return a->fg == b->fg && a->bg == b->bg && a->underline_color == b->underline_color &&
+           a->attrs == b->attrs && a->underline == b->underline && same_bytes(a->link, b->link);
+}
+
+static uint32_t get_byte(Reader *in)
+{
+    if (reader_more(in))
+        return (uint8_t)*in->at++;
+    reader_fail(in);
+    return 0;
+}
+
+static Color get_color(Reader *in, unsigned kind)
+{
+    if (kind > COLOR_RGB >> 24) {
+        reader_fail(in);
+        return COLOR_DEFAULT;
+    }
+    Color color = kind << 24;
+    for (int i = 0; i < color_size(kind); i++)
+        color |= get_byte(in) << 8 * i;
+    return color;
+}
+
+/* `link` holds the last link that was spelled out. */
+static Style get_style(Reader *in, Bytes *link)
+{
+    uint32_t flags = get_byte(in);
+    Style style = {.fg = get_color(in, flags & 3)};
+    style.bg = get_color(in, flags >> RUN_BG_SHIFT & 3);
+    if (flags & RUN_ATTRS)
+        style.attrs = (uint16_t)get_byte(in);
+    if (flags & RUN_UNDERLINE) {
+        uint32_t underline = get_byte(in);
+        style.underline = underline & 7;
+        style.underline_color = get_color(in, underline >> 3);
+        if (style.underline > UNDERLINE_DASHED)
+            reader_fail(in);
+    }
+    if (flags & RUN_LINK) {
+        *link = reader_bytes(in);
+        for (size_t i = 0; i < link->len; i++)
+            if ((uint8_t)link->data[i] < ' ' || (uint8_t)link->data[i] > '~')
+                reader_fail(in);
+    }
+    if (flags & (RUN_LINK | RUN_SAME_LINK))
+        style.link = *link;
+    return style;
+}
+
+void rowbuf_clear(RowBuf *buf)
+{
+    buf->text.len = buf->runs.len = 0;
+    *buf = (RowBuf){.text = buf->text, .runs = buf->runs};
+}
+
+void rowbuf_free(RowBuf *buf)
+{
+    buf_free(&buf->text);
+    buf_free(&buf->runs);
+    rowbuf_clear(buf);
+}
+
+static Bytes last_link(const RowBuf *buf)
+{
+    return (Bytes){buf->runs.data + buf->link_at, buf->link_len};
+}
+
+int run_put_link(RowBuf *buf, Bytes link)
+{
+    if (same_bytes(link, last_link(buf)))
+        return RUN_SAME_LINK;
+    buf_put_bytes(&buf->runs, link);
+    buf->link_at = buf->runs.len - link.len;
+    buf->link_len = link.len;
+    return RUN_LINK;
+}
+
+/* Stretches the last run to the end of the text, if it has this style. */
+static bool grow_last_run(RowBuf *buf, const Style *style)
+{
+    if (!buf->last_run)
+        return false;
+    Reader in = {buf->runs.data + buf->last_run - 1, buf->runs.data + buf->runs.len, false};
+    Bytes link = last_link(buf);
+    Style last = get_style(&in, &link);
+    if (!style_equal(&last, style))
+        return false;
+    buf->runs.len = (size_t)(in.at - buf->runs.data);
+    buf_put_uint(&buf->runs, reader_uint(&in) + buf->text.len - buf->covered);
+    buf->covered = buf->text.len;
+    return true;
+}
+
+void rowbuf_add(RowBuf *buf, Bytes text, const Style *style)
+{
+    if (!text.len)
+        return;
+    size_t start = buf->text.len;
+    printable_append(&buf->text, text);
+    uint32_t first;
+    utf8_decode(buf->text.data + start, buf->text.len - start, &first);
+    if (cluster_may_join((Bytes){buf->text.data, start}, first))
+        run_cut(buf, start);
+    if (style_equal(style, &(Style){0}) || (buf->covered == start && grow_last_run(buf, style)))
+        return;
+    run_cut(buf, start);
+    run_put(buf, buf->text.len - start, style);
+}
+
+RowReader row_reader(Row row)
+{
+    return (RowReader){.rest = row};
+}
+
+static Bytes take(Bytes *from, size_t len)
+{
+    Bytes taken = {from->data, len};
+    *from = (Bytes){from->data + len, from->len - len};
+    return taken;
+}
+
+bool run_next(RowReader *reader, Bytes *text)
+{
+    Row *rest = &reader->rest;
+    uint64_t len = rest->text.len;
+    if (!len)
+        return false;
+    reader->style = (Style){0};
+    if (rest->runs.len) {
+        Reader in = reader_of(rest->runs);
+        Style style = get_style(&in, &reader->link);
+        len = reader_uint(&in);
+        if (!len) {
+            rest->text.len = 0;
+            return false;
+        }
+        reader->style = style;
+        take(&rest->runs, (size_t)(in.at - rest->runs.data));
+    }
+    *text = take(&rest->text, MIN(len, rest->text.len));
+    return true;
+}
+
+bool row_next_run(RowReader *reader, Bytes *text)
+{
+    if (!run_next(reader, text))
+        return false;
+    size_t good = printable_prefix(*text);
+    if (good < text->len)
+        reader->rest.text.len = 0;
+    text->len = good;
+    return good > 0;
+}
+
+bool row_next_glyph(RowReader *reader, Glyph *glyph)
+{
+    Bytes *run = &reader->run;
+    if (!run->len && !row_next_run(reader, run))
+        return false;
+    Cluster cluster = {.first = (uint8_t)run->data[0], .width = 1};
+    bool lone_ascii = cluster.first < 0x80 && (run->len == 1 || (uint8_t)run->data[1] < 0x80);
+    size_t len = lone_ascii ? 1 : cluster_read(*run, &cluster);
+    *glyph = (Glyph){take(run, len), cluster.first, cluster.width};
+    return true;
+}
