@@ -1,0 +1,5 @@
+if(LUNETTE_SANITIZE)
+  add_executable(sanitized-lua sanitized_lua.c)
+  target_link_libraries(sanitized-lua PkgConfig::LUA)
+  set_target_properties(sanitized-lua PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR} ENABLE_EXPORTS ON)
+endif()
