@@ -29,6 +29,11 @@ static inline Bytes bytes_of(const char *text)
     return (Bytes){text, strlen(text)};
 }
 
+static inline bool bytes_equal(Bytes a, Bytes b)
+{
+    return a.len == b.len && (!a.len || !memcmp(a.data, b.data, a.len));
+}
+
 static inline Bytes buf_bytes(const Buf *buf)
 {
     return (Bytes){buf->data ? buf->data : "", buf->len};
