@@ -50,7 +50,7 @@ types() {
 
 if [[ $mode == format ]]; then
   step clang-format ${#c[@]} clang-format -i "${c[@]}"
-  step stylua ${#lua[@]} stylua "${lua[@]}"
+  step stylua ${#lua[@]} lua5.4 cmake/stylua.lua format "${lua[@]}"
 else
   # Files for other systems are not in this build; ./dev macos and ./dev windows compile those.
   for file in "${c[@]}"; do
@@ -60,7 +60,7 @@ else
   step includes ${#c[@]} lua5.4 cmake/includes.lua "${c[@]}"
   step warnings ${#compiled[@]} warnings
   step clang-tidy ${#compiled[@]} tidy
-  step stylua ${#lua[@]} stylua --check "${lua[@]}"
+  step stylua ${#lua[@]} lua5.4 cmake/stylua.lua check "${lua[@]}"
   step luacheck ${#lua[@]} luacheck --quiet --no-color "${lua[@]}"
   step types ${#typed[@]} types
   step shellcheck ${#shell[@]} shellcheck --external-sources "${shell[@]}"
