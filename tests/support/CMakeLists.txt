@@ -1,3 +1,13 @@
+foreach(name pty vterm)
+  add_library(support-${name} MODULE ${name}.c)
+  target_include_directories(support-${name} SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
+  set_target_properties(support-${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name} C_VISIBILITY_PRESET default
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/tests/support)
+  target_link_options(support-${name} PRIVATE $<$<PLATFORM_ID:Darwin>:LINKER:-undefined,dynamic_lookup>)
+endforeach()
+target_link_libraries(support-pty util)
+target_link_libraries(support-vterm PkgConfig::VTERM)
+
 if(LUNETTE_SANITIZE)
   add_executable(sanitized-lua sanitized_lua.c)
   target_link_libraries(sanitized-lua PkgConfig::LUA)
