@@ -1,0 +1,10 @@
+# Each C file here is a program, built as bench-NAME.
+get_property(libraries GLOBAL PROPERTY LUNETTE_LIBRARIES)
+list(FILTER libraries INCLUDE REGEX "^(base|keys|term)$")
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(bench-${name} ${source})
+  target_link_libraries(bench-${name} ${libraries} PkgConfig::VTERM PkgConfig::TERMKEY m)
+  set_target_properties(bench-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+endforeach()
