@@ -11,6 +11,8 @@ int system_peer_pid(int socket, int *pid);
 /* Makes orphans below this process its children, where the system can. */
 void system_adopt_orphans(void);
 void system_close_from(int fd); /* closes every descriptor from `fd` up */
+/* Raises the soft limit on descriptors. The programs that we start get the original one. */
+void system_raise_file_limit(void);
 
 /* A sparse, close-on-exec file that has no name and lives in memory. */
 int system_memory_file(const char *label);

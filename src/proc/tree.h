@@ -2,13 +2,27 @@
 #pragma once
 #include "base/buf.h"
 
+#include <uv.h>
+
 /* A set of processes: all that match any field that is set, and their descendants. */
 typedef struct {
     int pid;
     int session;       /* every member of this terminal session */
     const char *token; /* every process with this exact NAME=VALUE in its environment */
     const char *spare; /* except processes whose argv[0] starts with this, and what lies below them */
+    int groups[2];     /* every member of these process groups */
 } TreeQuery;
 
 /* Signals the deepest first, and returns how many were signalled. Signal 0 only counts the living. */
 int tree_kill(const TreeQuery *query, int signal);
+/* Appends an int for each descendant, parents before their children. */
+void tree_descendants(int pid, Buf *pids);
+
+typedef struct TreeEnding TreeEnding;
+
+/* Ends the processes without holding up the loop: SIGTERM, and SIGKILL for what is left after `grace_ms`,
+ * or at once if that is 0. `on_gone` may be NULL, and never runs from inside this call. The query is copied.
+ * Endings that overlap share their walks of the process table. */
+TreeEnding *tree_end(uv_loop_t *loop, const TreeQuery *query, int grace_ms, void (*on_gone)(void *user),
+                     void *user);
+void tree_end_forget(TreeEnding *ending); /* it goes on, but `on_gone` is not called */

@@ -1,0 +1,15 @@
+option(LUNETTE_PORTABLE "On Linux, take the plain POSIX paths that macOS takes" OFF)
+
+if(WIN32)
+  set(system windows/*.c)
+elseif(APPLE)
+  set(system unix/*.c macos/*.c portable/*.c)
+elseif(LUNETTE_PORTABLE)
+  set(system unix/*.c linux/process.c portable/*.c)
+else()
+  set(system unix/*.c linux/*.c)
+endif()
+file(GLOB system CONFIGURE_DEPENDS ${system})
+
+lunette_folder(proc base PkgConfig::UV)
+target_sources(proc PRIVATE ${system})
