@@ -1,0 +1,77 @@
+#include "client/tty.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <termios.h>
+#include <time.h>
+#include <unistd.h>
+
+static int tty = -1;
+static struct termios saved;
+
+int tty_take(int fd)
+{
+    if (tcgetattr(fd, &saved) < 0)
+        return -errno;
+    struct termios raw = saved;
+    cfmakeraw(&raw);
+    raw.c_iflag &= ~(tcflag_t)IXOFF;
+    if (tcsetattr(fd, TCSANOW, &raw) < 0)
+        return -errno;
+    tty = fd;
+    return 0;
+}
+
+void tty_restore(void)
+{
+    tcsetattr(tty, TCSANOW, &saved);
+}
+
+static bool wait_for(short event, int timeout_ms)
+{
+    struct pollfd watch = {.fd = tty, .events = event};
+    int ready;
+    do
+        ready = poll(&watch, 1, timeout_ms);
+    while (ready < 0 && errno == EINTR);
+    return ready > 0 && watch.revents == event;
+}
+
+bool tty_write(Bytes bytes, int timeout_ms)
+{
+    for (bool wait = timeout_ms >= 0; bytes.len; wait = true) {
+        if (wait && !wait_for(POLLOUT, timeout_ms))
+            return false;
+        ssize_t done = write(tty, bytes.data, bytes.len);
+        if (done < 0 && errno != EAGAIN && errno != EINTR)
+            return false;
+        if (done > 0)
+            bytes = (Bytes){bytes.data + done, bytes.len - (size_t)done};
+    }
+    return true;
+}
+
+static int64_t now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* A byte at a time, so that what the user types after the answer is left for the shell. */
+void tty_skip_to_attributes(int timeout_ms)
+{
+    static const char start[] = "\033[?";
+    int64_t deadline = now_ms() + timeout_ms;
+    size_t matched = 0;
+    char byte;
+    for (int64_t left;
+         (left = deadline - now_ms()) > 0 && wait_for(POLLIN, (int)left) && read(tty, &byte, 1) == 1;) {
+        if (matched < sizeof start - 1 && byte == start[matched])
+            matched++;
+        else if (matched == sizeof start - 1 && byte == 'c')
+            return;
+        else if (matched < sizeof start - 1 || byte < '0' || byte > ';')
+            matched = byte == start[0];
+    }
+}
