@@ -1,4 +1,5 @@
-lunette_folder(term base)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+lunette_folder(term base PkgConfig::ZSTD)
 
 add_executable(char_table gen/char_table.c)
 target_link_libraries(char_table PRIVATE PkgConfig::UTF8PROC)

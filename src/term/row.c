@@ -4,15 +4,10 @@
 #include "term/run.h"
 #include "term/unicode.h"
 
-static bool same_bytes(Bytes a, Bytes b)
-{
-    return a.len == b.len && (!a.len || a.data == b.data || memcmp(a.data, b.data, a.len) == 0);
-}
-
 bool style_equal(const Style *a, const Style *b)
 {
     return a->fg == b->fg && a->bg == b->bg && a->underline_color == b->underline_color &&
-           a->attrs == b->attrs && a->underline == b->underline && same_bytes(a->link, b->link);
+           a->attrs == b->attrs && a->underline == b->underline && bytes_equal(a->link, b->link);
 }
 
 static uint32_t get_byte(Reader *in)
@@ -81,7 +76,7 @@ static Bytes last_link(const RowBuf *buf)
 
 int run_put_link(RowBuf *buf, Bytes link)
 {
-    if (same_bytes(link, last_link(buf)))
+    if (bytes_equal(link, last_link(buf)))
         return RUN_SAME_LINK;
     buf_put_bytes(&buf->runs, link);
     buf->link_at = buf->runs.len - link.len;
@@ -89,20 +84,17 @@ int run_put_link(RowBuf *buf, Bytes link)
     return RUN_LINK;
 }
 
-/* Stretches the last run to the end of the text, if it has this style. */
-static bool grow_last_run(RowBuf *buf, const Style *style)
+/* Takes the length off the last run and returns it. Given a style, returns 0 instead unless the run has it.
+ */
+static size_t reopen_last_run(RowBuf *buf, const Style *style)
 {
-    if (!buf->last_run)
-        return false;
     Reader in = {buf->runs.data + buf->last_run - 1, buf->runs.data + buf->runs.len, false};
     Bytes link = last_link(buf);
     Style last = get_style(&in, &link);
-    if (!style_equal(&last, style))
-        return false;
+    if (style && !style_equal(&last, style))
+        return 0;
     buf->runs.len = (size_t)(in.at - buf->runs.data);
-    buf_put_uint(&buf->runs, reader_uint(&in) + buf->text.len - buf->covered);
-    buf->covered = buf->text.len;
-    return true;
+    return reader_uint(&in);
 }
 
 void rowbuf_add(RowBuf *buf, Bytes text, const Style *style)
@@ -115,10 +107,17 @@ void rowbuf_add(RowBuf *buf, Bytes text, const Style *style)
     utf8_decode(buf->text.data + start, buf->text.len - start, &first);
     if (cluster_may_join((Bytes){buf->text.data, start}, first))
         run_cut(buf, start);
-    if (style_equal(style, &(Style){0}) || (buf->covered == start && grow_last_run(buf, style)))
+    if (style_equal(style, &(Style){0}))
         return;
-    run_cut(buf, start);
-    run_put(buf, buf->text.len - start, style);
+    size_t len = buf->text.len - start;
+    size_t before = buf->last_run && buf->covered == start ? reopen_last_run(buf, style) : 0;
+    if (before) {
+        buf_put_uint(&buf->runs, before + len);
+        buf->covered += len;
+    } else {
+        run_cut(buf, start);
+        run_put(buf, len, style);
+    }
 }
 
 RowReader row_reader(Row row)
@@ -153,6 +152,37 @@ bool run_next(RowReader *reader, Bytes *text)
     }
     *text = take(&rest->text, MIN(len, rest->text.len));
     return true;
+}
+
+RowReader run_reader_at(Row row, size_t text, size_t run, size_t link, size_t link_len)
+{
+    RowReader reader = row_reader(row);
+    take(&reader.rest.text, text);
+    if (row.runs.len) {
+        take(&reader.rest.runs, run);
+        reader.link = (Bytes){row.runs.data + link, link_len};
+    }
+    return reader;
+}
+
+void run_truncate(RowBuf *buf, size_t len)
+{
+    buf->text.len = len;
+    RowReader reader = row_reader(rowbuf_row(buf));
+    size_t total = buf->runs.len, last_len = 0;
+    *buf = (RowBuf){.text = buf->text, .runs = buf->runs};
+    buf->runs.len = 0;
+    for (Bytes run; reader.rest.runs.len && run_next(&reader, &run); last_len = run.len) {
+        buf->last_run = buf->runs.len + 1;
+        buf->runs.len = total - reader.rest.runs.len;
+        buf->covered += run.len;
+        buf->link_at = reader.link.len ? (size_t)(reader.link.data - buf->runs.data) : 0;
+        buf->link_len = reader.link.len;
+    }
+    if (buf->last_run) {
+        reopen_last_run(buf, NULL);
+        buf_put_uint(&buf->runs, last_len);
+    }
 }
 
 bool row_next_run(RowReader *reader, Bytes *text)

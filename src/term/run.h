@@ -62,3 +62,7 @@ static inline void run_cut(RowBuf *buf, size_t at)
 
 /* Like row_next_run, but leaves the text unchecked: for history, whose text holds line ends. */
 bool run_next(RowReader *reader, Bytes *text);
+/* A reader that goes on from these offsets, with the link at that offset of the runs as the last one. */
+RowReader run_reader_at(Row row, size_t text, size_t run, size_t link, size_t link_len);
+/* Keeps the first `len` bytes of text. It works the private fields out afresh. */
+void run_truncate(RowBuf *buf, size_t len);

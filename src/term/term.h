@@ -112,3 +112,7 @@ void term_save(Term *term, Buf *out);
 Term *term_load(Bytes saved, bool history_only, const TermHost *host);
 int term_cols(const Term *term);
 int term_rows(const Term *term);
+
+/* For tests and benchmarks: picks the code that finds text, 0 being the fastest that this processor runs and
+ * the default. Returns its name. Past the last it returns NULL and picks the plain path, a byte at a time. */
+const char *term_use_scanner(Term *term, size_t index);

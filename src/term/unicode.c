@@ -97,6 +97,6 @@ size_t cluster_read(Bytes text, Cluster *cluster)
 bool cluster_may_join(Bytes before, uint32_t code)
 {
     if (is_picture(code))
-        return before.len >= 3 && memcmp(before.data + before.len - 3, "\xe2\x80\x8d", 3) == 0;
+        return ends_in_joiner(before);
     return before.len && char_class(code) > CHAR_WIDE;
 }

@@ -100,5 +100,11 @@ static inline Cluster cluster_start(uint32_t code)
 bool cluster_join(Cluster *cluster, uint32_t code);
 /* Reads the cluster at the start of `text`. Returns its length, or 0 if `text` starts with none. */
 size_t cluster_read(Bytes text, Cluster *cluster);
+
+static inline bool ends_in_joiner(Bytes text)
+{
+    return text.len >= 3 && memcmp(text.data + text.len - 3, "\xe2\x80\x8d", 3) == 0;
+}
+
 /* Whether `code` might join a cluster at the end of `before`. */
 bool cluster_may_join(Bytes before, uint32_t code);
