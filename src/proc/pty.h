@@ -51,3 +51,7 @@ int pty_fd(const Pty *pty);
 int pty_pid(const Pty *pty);
 int pty_foreground(const Pty *pty); /* the foreground process group, or -1 */
 bool pty_echoes(const Pty *pty);    /* false while a line editor or a password prompt has echo off */
+/* Ends the child's tree, its process group and the foreground group with SIGKILL. on_end follows. */
+void pty_kill(Pty *pty);
+/* The POSIX shell that runs a command line. */
+const char *pty_shell(void);

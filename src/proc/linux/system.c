@@ -1,5 +1,6 @@
 /* The facilities that only Linux has. portable/system.c does without them. */
 #include "proc/system.h"
+#include "proc/unix/named_pipe.h"
 #include "proc/unix/spawn.h"
 
 #include <errno.h>
@@ -38,4 +39,15 @@ int spawn_fork(const SpawnOptions *options, SpawnFailure *failure)
         _exit(127);
     }
     return pid < 0 ? -errno : pid;
+}
+
+/* /proc names the pipe, so there is never a file to leave behind. */
+int named_pipe_open(NamedPipe *named)
+{
+    int fds[2];
+    if (pipe2(fds, O_CLOEXEC))
+        return -errno;
+    *named = (NamedPipe){.reader = fds[0], .writer = fds[1]};
+    buf_printf(&named->path, "/proc/%d/fd/%d", getpid(), named->writer);
+    return 0;
 }

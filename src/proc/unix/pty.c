@@ -1,11 +1,10 @@
-/* A pty that gives a little at a time is read as soon as it is ready, once. Those that flood share one
- * budget for each turn of the loop and take turns at it, so an echo waits no longer beside fifty floods
- * than beside one. */
 #include "proc/pty.h"
 #include "base/base.h"
 #include "proc/handle.h"
 #include "proc/process.h"
 #include "proc/queue.h"
+#include "proc/tree.h"
+#include "proc/turn.h"
 #include "proc/unix/spawn.h"
 
 #include <errno.h>
@@ -16,10 +15,6 @@
 #include <unistd.h>
 
 enum {
-    READ_MAX = 16 << 10,
-    FLOOD_READ = 1024, /* a read of this much means that more is coming */
-    TURN_BYTES = 32 << 10,
-    TURN_NS = 80 * 1000,
     WRITE_MAX = 16 << 10,
     KERNEL_HOLDS = 68 << 10, /* more than can be on its way through a pty */
     DRAIN_MS = 300,
@@ -33,23 +28,15 @@ struct Pty {
     int fd, pid, status;
     int slave; /* held only while a living program has closed its own, or the master would never rest */
     Child *child;
+    TreeEnding *killing;
     Queue input;
-    int watched;    /* what `poll` waits for */
-    unsigned round; /* in which its flood was last read */
-    size_t owed;    /* after the exit: how much more may be the program's own */
-    bool flooding, paused, eof;
+    int watched; /* what `poll` waits for */
+    Flow flow;
+    size_t owed; /* after the exit: how much more may be the program's own */
+    bool paused, eof;
     bool missing; /* adopted, and seen to be gone */
     bool exited, exit_untold, overdue, ended, closed;
 };
-
-static _Thread_local struct {
-    uv_check_t end;
-    size_t bytes;
-    uint64_t ns;
-    unsigned round;
-    bool starved; /* a flood was passed over, so the round goes on */
-    char buffer[READ_MAX];
-} turn;
 
 static void on_ready(uv_poll_t *poll, int status, int events);
 static void on_timer(uv_timer_t *timer);
@@ -64,7 +51,7 @@ static void watch(Pty *pty)
 
 static void end_if_drained(Pty *pty)
 {
-    if (pty->closed || pty->ended || !pty->exited || pty->exit_untold ||
+    if (pty->closed || pty->ended || !pty->exited || pty->exit_untold || pty->killing ||
         !(pty->eof || (pty->overdue && !pty->owed)))
         return;
     pty->ended = true;
@@ -109,13 +96,14 @@ static void on_hangup(Pty *pty)
     watch(pty);
 }
 
-/* Returns the length that went to on_data. */
-static size_t read_once(Pty *pty)
+static size_t read_once(Flow *flow, char *buffer, bool *stop)
 {
-    ssize_t got = read(pty->fd, turn.buffer, sizeof turn.buffer);
+    Pty *pty = OWNER(flow, Pty, flow);
+    ssize_t got = read(pty->fd, buffer, TURN_BUFFER_SIZE);
     if (got > 0) {
         pty->owed -= MIN(pty->owed, (size_t)got);
-        pty->events.on_data(pty->events.user, turn.buffer, (size_t)got);
+        pty->events.on_data(pty->events.user, buffer, (size_t)got);
+        *stop = pty->paused || pty->closed;
         return (size_t)got;
     }
     if (got < 0 && errno == EAGAIN)
@@ -125,56 +113,13 @@ static size_t read_once(Pty *pty)
     return 0;
 }
 
-static void on_turn_end(uv_check_t *check)
-{
-    uv_check_stop(check);
-    turn.round += !turn.starved;
-    turn.starved = false;
-    turn.bytes = turn.ns = 0;
-}
-
-static bool turn_has_room(void)
-{
-    return turn.bytes < TURN_BYTES && turn.ns < TURN_NS;
-}
-
-static size_t read_flood(Pty *pty)
-{
-    uv_check_start(&turn.end, on_turn_end);
-    if (pty->round == turn.round)
-        return 0;
-    if (!turn_has_room()) {
-        turn.starved = true;
-        return 0;
-    }
-    pty->round = turn.round;
-    size_t total = 0;
-    uint64_t began = uv_hrtime() - turn.ns;
-    do {
-        size_t got = read_once(pty);
-        total += got;
-        turn.bytes += got;
-        turn.ns = uv_hrtime() - began;
-        pty->flooding = got >= FLOOD_READ;
-    } while (pty->flooding && turn_has_room() && !pty->paused && !pty->closed);
-    pty->flooding = total >= FLOOD_READ;
-    return total;
-}
-
 static void read_output(Pty *pty)
 {
-    size_t got;
-    if (pty->flooding) {
-        got = read_flood(pty);
-    } else {
-        got = read_once(pty);
-        pty->flooding = got >= FLOOD_READ;
-        pty->round = turn.round - 1;
-    }
+    size_t got = turn_serve(pty->timer.loop, &pty->flow, read_once);
     if (got && pty->events.on_batch && !pty->closed)
         pty->events.on_batch(pty->events.user);
     /* Only a read that finds nothing shows that the program's own output has all come. */
-    if (pty->overdue && pty->owed && !pty->closed)
+    if (pty->overdue && pty->owed && !pty->eof && !pty->closed && !pty->paused)
         uv_timer_start(&pty->timer, on_timer, 1, 0);
 }
 
@@ -210,7 +155,7 @@ static void on_ready(uv_poll_t *poll, int status, int events)
         pty->watched = 0;
         watch(pty);
     }
-    if (events & UV_READABLE)
+    if (events & UV_READABLE && !pty->paused)
         read_output(pty);
     if (events & UV_WRITABLE && pty->input.buf.len && !pty->closed)
         write_input(pty);
@@ -252,10 +197,8 @@ static void on_timer(uv_timer_t *timer)
         tell_exit(pty);
     } else if (pty->exited) {
         pty->overdue = true;
-        if (!pty->paused && pty->owed) {
-            pty->flooding = false;
+        if (!pty->paused && !pty->eof && pty->owed)
             read_output(pty);
-        }
         end_if_drained(pty);
     } else if (pty->missing) {
         on_child_exit(pty, PTY_STATUS_UNKNOWN);
@@ -266,10 +209,6 @@ static void on_timer(uv_timer_t *timer)
 
 static void start(Pty *pty, uv_loop_t *loop, int fd, int pid, const PtyEvents *events)
 {
-    if (handle_unset(&turn.end, loop)) {
-        uv_check_init(loop, &turn.end);
-        handle_hold(&turn.end, false);
-    }
     pty->events = *events;
     pty->fd = fd;
     pty->pid = pid;
@@ -354,6 +293,8 @@ void pty_close(Pty *pty)
     pty->closed = true;
     if (pty->child)
         child_forget(pty->child);
+    if (pty->killing)
+        tree_end_forget(pty->killing);
     uv_timer_stop(&pty->timer);
     if (pty->poll.loop)
         uv_close((uv_handle_t *)&pty->poll, on_poll_closed);
@@ -420,4 +361,23 @@ bool pty_echoes(const Pty *pty)
 {
     struct termios modes;
     return tcgetattr(pty->fd, &modes) == 0 && modes.c_lflag & ECHO;
+}
+
+static void on_killed(void *user)
+{
+    Pty *pty = user;
+    pty->killing = NULL;
+    end_if_drained(pty);
+}
+
+void pty_kill(Pty *pty)
+{
+    TreeQuery query = {.pid = pty->exited ? 0 : pty->pid, .groups = {pty->pid, pty_foreground(pty)}};
+    if (!pty->killing && !pty->ended)
+        pty->killing = tree_end(pty->timer.loop, &query, 0, on_killed, pty);
+}
+
+const char *pty_shell(void)
+{
+    return "/bin/sh";
 }

@@ -1,0 +1,16 @@
+/* The lines that drive bash. Each reply ends in a NUL, and starts with one of these. */
+#pragma once
+#include "proc/shell.h"
+
+enum {
+    REPLY_READY = 'R',   /* the snapshot has been sourced */
+    REPLY_FAILURE = 'F', /* then the message; bash exits */
+    REPLY_LEFT = 'L',    /* then the status of a command that left by return, break or continue */
+    REPLY_STATUS = 'S',  /* then the status of a command that reached its end */
+};
+
+bool driver_skips(const char *name); /* the variables that bash must set for itself */
+/* The first name that cannot be exported, or NULL. */
+const char *driver_bad_name(Variables variables);
+void driver_put_session(Buf *script, const ShellRun *run);
+void driver_put_run(Buf *script, const ShellRun *run, const char *output_path);
