@@ -54,38 +54,62 @@ static void put_line(const Capture *capture, Row line)
     }
 }
 
-/* Leaves in the scratch `row` the start of a line that goes on into the screen, if rows are joined. */
-static void put_history(const Capture *capture)
+static Row read_line(const Capture *capture, uint64_t number)
 {
-    RowBuf *line = &capture->scratch->row;
-    size_t above;
-    uint64_t top = term_locate(capture->term, 0, 0, &above);
-    for (uint64_t number = term_first_line(capture->term); number < top; number++) {
-        term_line(capture->term, number, line);
-        put_line(capture, rowbuf_row(line));
-        rowbuf_clear(line);
-    }
-    if (!above)
-        return;
-    RowBuf whole = {0};
-    term_line(capture->term, top, &whole);
-    Row start = rowbuf_row(&whole);
-    start.text.len = MIN(start.text.len, above);
-    if (capture->join)
-        text_append(line, start, &(Style){0});
-    else
-        put_line(capture, start);
-    rowbuf_free(&whole);
+    rowbuf_clear(&capture->scratch->row);
+    term_line(capture->term, number, &capture->scratch->row);
+    return rowbuf_row(&capture->scratch->row);
 }
 
-static void put_screen(const Capture *capture)
+/* Plain text comes a block at a time, which spares decoding the styles. Returns the next line to put. */
+static uint64_t put_block(const Capture *capture, TermText block, uint64_t first, uint64_t end)
 {
-    RowBuf *line = &capture->scratch->row;
-    for (int y = 0, rows = term_rows(capture->term); y < rows; y++) {
-        if (term_row(capture->term, y, line) && capture->join && y + 1 < rows)
-            continue;
-        put_row(capture, rowbuf_row(line));
-        rowbuf_clear(line);
+    LineScan scan = {.rest = block.text, .next = block.first};
+    while (scan.rest.len && scan.next < end) {
+        line_scan_to(&scan, 0);
+        if (scan.number >= first)
+            put_line(capture, (Row){.text = scan.line});
+    }
+    return MAX(scan.next, first + 1);
+}
+
+static void put_lines(const Capture *capture, uint64_t first, uint64_t end)
+{
+    for (TermText block; first < end;) {
+        if (!capture->ansi && term_text(capture->term, first, &block))
+            first = put_block(capture, block, first, end);
+        else
+            put_line(capture, read_line(capture, first++));
+    }
+}
+
+/* The top line of the screen may have begun in history, `above` bytes earlier. */
+static void put_joined(const Capture *capture, bool history, uint64_t top, size_t above)
+{
+    if (!history) {
+        Row line = read_line(capture, top);
+        TextWalk walk = text_walk(line);
+        text_advance(&walk, (TextPlace){above, SIZE_MAX});
+        text_slice(&capture->scratch->other, line, walk.at.column, SIZE_MAX);
+        put_row(capture, rowbuf_row(&capture->scratch->other));
+    }
+    put_lines(capture, history ? term_first_line(capture->term) : top + 1, term_end_line(capture->term));
+}
+
+static void put_rows(const Capture *capture, bool history, uint64_t top, size_t above)
+{
+    if (history)
+        put_lines(capture, term_first_line(capture->term), top);
+    if (history && above) {
+        Row start = read_line(capture, top);
+        start.text.len = MIN(start.text.len, above);
+        put_line(capture, start);
+    }
+    RowBuf *row = &capture->scratch->row;
+    for (int y = 0; y < term_rows(capture->term); y++) {
+        rowbuf_clear(row);
+        term_row(capture->term, y, row);
+        put_row(capture, rowbuf_row(row));
     }
 }
 
@@ -96,9 +120,9 @@ int api_term_capture(lua_State *L, TermFinder find, int arg)
     Capture capture = {.join = api_flag_option(L, arg, "join"), .ansi = api_flag_option(L, arg, "ansi")};
     capture.scratch = api_push_scratch(L);
     capture.term = find(L);
-    if (history)
-        put_history(&capture);
-    put_screen(&capture);
+    size_t above;
+    uint64_t top = term_locate(capture.term, 0, 0, &above);
+    (capture.join ? put_joined : put_rows)(&capture, history, top, above);
     lua_pushlstring(L, capture.scratch->bytes.data, capture.scratch->bytes.len);
     return 1;
 }

@@ -287,12 +287,17 @@ static int api_text_spans(lua_State *L)
 {
     RowReader reader = row_reader(api_check_text(L, 1));
     lua_newtable(L);
-    Bytes run;
-    for (lua_Integer count = 1; row_next_run(&reader, &run); count++) {
+    Bytes next;
+    bool more = row_next_run(&reader, &next);
+    for (lua_Integer count = 1; more; count++) {
+        Bytes run = next;
+        Style style = reader.style;
+        while ((more = row_next_run(&reader, &next)) && style_equal(&style, &reader.style))
+            run.len += next.len;
         lua_createtable(L, 1, 0);
         lua_pushlstring(L, run.data, run.len);
         lua_rawseti(L, -2, 1);
-        api_set_style_fields(L, &reader.style);
+        api_set_style_fields(L, &style);
         lua_rawseti(L, -2, count);
     }
     return 1;

@@ -159,8 +159,9 @@ static Needle read_branch(Parser *parser)
         } else if (accept(in, "\\")) {
             fixed = read_escape(in);
         } else if (!accept(in, ".^${")) {
+            /* These have a third case, beyond ASCII, which keeps PCRE2 from its vector search. */
+            fixed = !parser->caseless || !next_in(in, "sSkK");
             skip_character(in);
-            fixed = true;
         }
         size_t len = (size_t)(in->at - start);
         Times times = read_quantifier(in);
@@ -192,9 +193,9 @@ static Needle read_branches(Parser *parser)
     return all;
 }
 
-bool needle_of(Bytes pattern, Buf *out)
+bool needle_of(Bytes pattern, bool caseless, Buf *out)
 {
-    Parser parser = {.in = reader_of(pattern)};
+    Parser parser = {reader_of(pattern), caseless};
     Needle needle = read_branches(&parser);
     if (parser.caseless)
         buf_printf(out, "(?i)");

@@ -38,7 +38,7 @@ static pcre2_code *compile_needle(Bytes source, int flags)
     Buf needle = {0};
     int problem;
     size_t at;
-    pcre2_code *code = needle_of(source, &needle) ? compile(buf_bytes(&needle), flags, &problem, &at) : NULL;
+    pcre2_code *code = needle_of(source, flags & PATTERN_IGNORE_CASE, &needle) ? compile(buf_bytes(&needle), flags, &problem, &at) : NULL;
     buf_free(&needle);
     return code;
 }
@@ -156,8 +156,7 @@ bool pattern_needs_more(Pattern *pattern, Bytes subject, size_t from)
     return run(pattern, pattern->code, subject, from, PCRE2_PARTIAL_HARD) == PCRE2_ERROR_PARTIAL;
 }
 
-/* Goes to the line that holds the byte at `offset` of the rest. */
-static void take_line(LineScan *scan, size_t offset)
+void line_scan_to(LineScan *scan, size_t offset)
 {
     const char *at = scan->rest.data + offset, *stop = scan->rest.data + scan->rest.len;
     for (const char *start = scan->rest.data;;) {
@@ -179,7 +178,7 @@ int pattern_find_line(Pattern *pattern, LineScan *scan, Match *match)
         int found = pattern->needle ? run(pattern, pattern->needle, scan->rest, 0, 0) : PCRE2_ERROR_NULL;
         if (found == PCRE2_ERROR_NOMATCH)
             return 0;
-        take_line(scan, found < 0 ? 0 : pcre2_get_ovector_pointer(pattern->data)[0]);
+        line_scan_to(scan, found < 0 ? 0 : pcre2_get_ovector_pointer(pattern->data)[0]);
         found = pattern_find(pattern, scan->line, 0, match);
         if (found)
             return found;

@@ -33,5 +33,6 @@ typedef struct {
     uint64_t number;
 } LineScan;
 
+void line_scan_to(LineScan *scan, size_t offset); /* the line that holds this byte of the rest */
 /* Goes to the next line that has a match when taken alone, and gives its first. */
 int pattern_find_line(Pattern *pattern, LineScan *scan, Match *match);

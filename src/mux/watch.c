@@ -95,14 +95,11 @@ static int by_position(const void *left, const void *right)
     return a->position != b->position ? compare(a->position, b->position) : compare(a->groups, b->groups);
 }
 
-/* Appends a line's text, with blanks up to `len` bytes: those before the cursor were printed too. */
-static void read_line(Term *term, uint64_t line, size_t len, Buf *out)
+static void read_line(Term *term, uint64_t line, Buf *out)
 {
     RowBuf row = {0};
     term_line(term, line, &row);
     buf_append(out, row.text.data, row.text.len);
-    for (size_t i = row.text.len; i < len; i++)
-        buf_put_byte(out, ' ');
     rowbuf_free(&row);
 }
 
@@ -124,7 +121,7 @@ static void read_screen(Term *term, View *view)
         if (line == view->cursor_line)
             buf_append(&view->screen, view->open.data, view->open.len);
         else
-            read_line(term, line, 0, &view->screen);
+            read_line(term, line, &view->screen);
         buf_put_byte(&view->screen, '\n');
     }
 }
@@ -243,13 +240,14 @@ static void match_transcript(Watches *watches, Watch *watch)
     }
 }
 
-/* The cursor moved away from its line, so a match held there is as long as it will get. */
+/* The cursor left its line with no line feed: it moved, or the terminal cut a very long line. A match held
+ * there is as long as it will get, and the end of a long line may be unread. */
 static void leave_line(Watches *watches, Watch *watch, View *view)
 {
-    if (watch->holding) {
+    if (watch->holding || watches->cursor_offset > LONG_LINE) {
         Buf *line = xcalloc(1, sizeof *line);
         list_add(&view->left, line);
-        read_line(watches->term, watch->line, 0, line);
+        read_line(watches->term, watch->line, line);
         match_line(watches, watch, buf_bytes(line), watch->line, 0, LINE_SETTLED);
     }
     forget_line(watch);
@@ -387,8 +385,7 @@ static void scan_all(Watches *watches, bool settling)
                        offset - before < before / 4;
     if (watches->put_off)
         return;
-    watches->cursor_offset = offset;
-    read_line(watches->term, view.cursor_line, offset, &view.open);
+    read_line(watches->term, view.cursor_line, &view.open);
 
     EACH (Watch, watch, watches->list) {
         bool line_ended = watches->transcript.len > watch->start;
@@ -396,6 +393,7 @@ static void scan_all(Watches *watches, bool settling)
             match_transcript(watches, watch);
         match_open_line(watches, watch, &view, line_ended);
     }
+    watches->cursor_offset = offset;
     watches->scanning = true;
     deliver(watches);
     watches->scanning = false;
@@ -433,8 +431,8 @@ int watches_add(Watches *watches, uint64_t id, Bytes pattern, int flags, Buf *er
     if (!compiled)
         return -EINVAL;
     View view = {0};
-    size_t offset = locate_cursor(watches->term, &view);
-    read_line(watches->term, view.cursor_line, offset, &view.open);
+    locate_cursor(watches->term, &view);
+    read_line(watches->term, view.cursor_line, &view.open);
 
     Watch *watch = xcalloc(1, sizeof *watch);
     *watch = (Watch){
