@@ -71,8 +71,9 @@ static uint8_t read_underline(lua_State *L)
     return (uint8_t)(UNDERLINE_SINGLE + index);
 }
 
-/* Keeps the value on top of the stack alive as long as the table at `owner`, and pops it. */
-static void anchor(lua_State *L, int owner)
+/* Pops a string and keeps it as long as the table at `owner` lives. An equal one that is kept already stays,
+ * because an earlier caller may point into it. */
+static Bytes anchor(lua_State *L, int owner)
 {
     if (!luaL_getsubtable(L, LUA_REGISTRYINDEX, "lunette.links")) {
         lua_createtable(L, 0, 1);
@@ -81,14 +82,19 @@ static void anchor(lua_State *L, int owner)
         lua_setmetatable(L, -2);
     }
     lua_pushvalue(L, owner);
-    lua_pushvalue(L, -3);
+    lua_pushvalue(L, owner);
+    lua_rawget(L, -3);
+    if (!lua_rawequal(L, -1, -4))
+        lua_copy(L, -4, -1);
+    Bytes kept = api_check_bytes(L, -1);
     lua_rawset(L, -3);
     lua_pop(L, 2);
+    return kept;
 }
 
 static Bytes read_link(lua_State *L, int owner)
 {
-    Bytes uri = {0}, link;
+    Bytes uri = {0};
     if (lua_toboolean(L, -1) && lua_type(L, -1) != LUA_TSTRING)
         luaL_error(L, "link must be a string, not a %s", luaL_typename(L, -1));
     uri.data = lua_tolstring(L, -1, &uri.len);
@@ -106,9 +112,7 @@ static Bytes read_link(lua_State *L, int owner)
         luaL_addstring(&encoded, piece);
     }
     luaL_pushresult(&encoded);
-    link.data = lua_tolstring(L, -1, &link.len);
-    anchor(L, owner);
-    return link;
+    return anchor(L, owner);
 }
 
 static void read_field(lua_State *L, int owner, const char *field, StylePatch *patch)

@@ -38,7 +38,9 @@ static pcre2_code *compile_needle(Bytes source, int flags)
     Buf needle = {0};
     int problem;
     size_t at;
-    pcre2_code *code = needle_of(source, flags & PATTERN_IGNORE_CASE, &needle) ? compile(buf_bytes(&needle), flags, &problem, &at) : NULL;
+    pcre2_code *code = needle_of(source, flags & PATTERN_IGNORE_CASE, &needle)
+                           ? compile(buf_bytes(&needle), flags, &problem, &at)
+                           : NULL;
     buf_free(&needle);
     return code;
 }

@@ -29,7 +29,10 @@ describe("capture", function()
   it("gives each row its own styles", function()
     local term <close> = rig.term(2, 1)
     term:feed("\27[1mabcde")
-    assert.equal("\27[1mab\27[0m\n\27[1mcd\27[0m\n\27[1me\27[0m\n", term:capture({ history = true, ansi = true }))
+    assert.equal(
+      "\27[1mab\27[0m\n\27[1mcd\27[0m\n\27[1me\27[0m\n",
+      term:capture({ history = true, ansi = true })
+    )
   end)
 
   it("shows history as a taller screen would have", function()
@@ -75,7 +78,10 @@ describe("search", function()
 
   it("describes each match", function()
     local matches, rest = with("x\n日 port 80\n\n\n"):search(pattern("port (x)?(\\d+)"))
-    assert.same({ { line = 2, from = 5, to = 11, text = "日 port 80", groups = { "port 80", false, "80" } } }, matches)
+    assert.same(
+      { { line = 2, from = 5, to = 11, text = "日 port 80", groups = { "port 80", false, "80" } } },
+      matches
+    )
     assert.is_nil(rest)
   end)
 
@@ -107,7 +113,10 @@ describe("search", function()
 
   it("returns the match limit as an error, and raises for bad options", function()
     local term = with(("a"):rep(60) .. "!")
-    assert.same({ nil, "match limit exceeded: the pattern backtracks too much" }, { term:search(pattern("(a+)+$")) })
+    assert.same(
+      { nil, "match limit exceeded: the pattern backtracks too much" },
+      { term:search(pattern("(a+)+$")) }
+    )
     assert.error_matches(function()
       term:search(pattern("a"), { limit = 0 })
     end, "'limit' must be an integer from 1 up")
@@ -133,10 +142,13 @@ describe("search", function()
         options.backward = expected == backward
         local found = {}
         repeat
-          local matches, start = nil, options.line
-          matches, options.line, options.offset = term:search(pattern("hit"), options)
+          local start = options.line
+          local matches, line, offset = term:search(pattern("hit"), options)
+          options.line, options.offset = line, offset
           assert(#matches <= (options.limit or math.huge))
-          assert(not (start and options.line and options.lines) or math.abs(options.line - start) <= options.lines)
+          assert(
+            not (start and options.line and options.lines) or math.abs(options.line - start) <= options.lines
+          )
           found[#found + 1] = matches[1] and places(matches)
         until not options.line
         assert.equal(table.concat(expected, " "), table.concat(found, " "))

@@ -15,7 +15,10 @@ describe("text.fuzzy", function()
   end)
 
   it("prefers runs and the starts of words", function()
-    assert.same({ "split right", "unsplit", "asp alien tx" }, ranked("split", { "asp alien tx", "unsplit", "split right" }))
+    assert.same(
+      { "split right", "unsplit", "asp alien tx" },
+      ranked("split", { "asp alien tx", "unsplit", "split right" })
+    )
     assert.same({ "new window", "unwind" }, ranked("nw", { "unwind", "new window" }))
     assert.same({ "killPane", "backup" }, ranked("kp", { "backup", "killPane" }))
     assert.same({ "log", "login", "catalog" }, ranked("log", { "catalog", "login", "log" }))

@@ -74,7 +74,9 @@ describe("a pattern's needle", function()
     local syntax = {}
     for piece in
       ([=[a a b b ab é A \. . ^ $ | | ( ( ) ) ) (?: (?= (?! (?<= (?<! (?> (?i) (?-i) (?i: (?s) (?x) (?<n> ? * + +? {2} {0}
-      {0,1} { } {,1} [ ] [ab] [^a] []a] [[:alpha:]] \s \S \b \A \z \K \1 \Q \E \x61 \p{L} \n (*ACCEPT) (?#a) , 2 \]]=]):gmatch("%S+")
+      {0,1} { } {,1} [ ] [ab] [^a] []a] [[:alpha:]] \s \S \b \A \z \K \1 \Q \E \x61 \p{L} \n (*ACCEPT) (?#a) , 2 \]]=]):gmatch(
+        "%S+"
+      )
     do
       syntax[#syntax + 1] = piece
     end

@@ -268,14 +268,30 @@ __attribute__((visibility("default"))) int luaopen_tests_text_rig(lua_State *L);
 int luaopen_tests_text_rig(lua_State *L)
 {
     static const luaL_Reg methods[] = {
-        {"feed", rig_feed}, {"resize", rig_resize}, {"scrollback", rig_scrollback}, {"compact", rig_compact},
-        {"capture", rig_capture}, {"search", rig_search}, {"line", rig_line}, {"watch", rig_watch},
-        {"unwatch", rig_unwatch}, {"scan", rig_scan}, {"settle", rig_settle}, {"pending", rig_pending},
-        {"fd", rig_fd}, {"put", rig_put}, {"get", rig_get}, {"drop", rig_drop}, {"dropPages", rig_drop_pages},
-        {"commit", rig_commit}, {"read", rig_read}, {0},
+        {"feed", rig_feed},
+        {"resize", rig_resize},
+        {"scrollback", rig_scrollback},
+        {"compact", rig_compact},
+        {"capture", rig_capture},
+        {"search", rig_search},
+        {"line", rig_line},
+        {"watch", rig_watch},
+        {"unwatch", rig_unwatch},
+        {"scan", rig_scan},
+        {"settle", rig_settle},
+        {"pending", rig_pending},
+        {"fd", rig_fd},
+        {"put", rig_put},
+        {"get", rig_get},
+        {"drop", rig_drop},
+        {"dropPages", rig_drop_pages},
+        {"commit", rig_commit},
+        {"read", rig_read},
+        {0},
     };
     static const luaL_Reg functions[] = {
-        {"term", new_term}, {"store", new_store}, {"fork", rig_fork}, {"reap", rig_reap}, {"needle", rig_needle}, {0},
+        {"term", new_term}, {"store", new_store},   {"fork", rig_fork},
+        {"reap", rig_reap}, {"needle", rig_needle}, {0},
     };
     api_define_type(L, "rig", (luaL_Reg[]){{"__close", rig_close}, {"__gc", rig_close}, {0}}, methods);
     luaL_newlib(L, functions);

@@ -33,7 +33,10 @@ describe("text.new", function()
       span[name] = true
     end
     assert.same({ span }, new(span):spans())
-    assert.same({ { "x", fg = 8, underline = "single" } }, new({ "x", fg = "brightBlack", underline = true }):spans())
+    assert.same(
+      { { "x", fg = 8, underline = "single" } },
+      new({ "x", fg = "brightBlack", underline = true }):spans()
+    )
   end)
 
   it("names what is wrong", function()
@@ -66,7 +69,10 @@ end)
 describe("a Text", function()
   it("measures columns", function()
     assert.equal(8, new("a日e\u{301}" .. FAMILY .. "🇩🇪"):width())
-    assert.same({ 0, 4, 2 }, { text.width(""), text.width("日本"), text.width({ "a", { "\t", bold = true } }) })
+    assert.same(
+      { 0, 4, 2 },
+      { text.width(""), text.width("日本"), text.width({ "a", { "\t", bold = true } }) }
+    )
   end)
 
   it("joins and compares", function()
@@ -79,29 +85,35 @@ describe("a Text", function()
   it("cuts by columns, and blanks half a wide character", function()
     local line = new({ "a", { "日本", bg = 4 }, "b" })
     assert.same({ { " 本", bg = 4 }, { "b" } }, line:sub(3):spans())
-    assert.same({ "a ", "  ", " ", "", "", "a日本b" }, strings({
-      line:sub(1, 2),
-      line:sub(3, 4),
-      line:sub(3, 3),
-      line:sub(3, 2),
-      line:sub(7, 9),
-      line:sub(math.mininteger, math.maxinteger),
-    }))
+    assert.same(
+      { "a ", "  ", " ", "", "", "a日本b" },
+      strings({
+        line:sub(1, 2),
+        line:sub(3, 4),
+        line:sub(3, 3),
+        line:sub(3, 2),
+        line:sub(7, 9),
+        line:sub(math.mininteger, math.maxinteger),
+      })
+    )
   end)
 
   it("fits a width", function()
     local word = new("日本語")
-    assert.same({ "日本語  ", "  日本語", " 日本語  ", "日 ", "日 …", "日..", " ", "", "日本語" }, strings({
-      word:fit(8),
-      word:fit(8, { align = "right" }),
-      word:fit(9, { align = "center" }),
-      word:fit(3),
-      word:fit(4, { ellipsis = true }),
-      word:fit(4, { ellipsis = ".." }),
-      word:fit(1, { ellipsis = "..." }),
-      word:fit(-1, { ellipsis = true }),
-      word:fit(6, { ellipsis = true }),
-    }))
+    assert.same(
+      { "日本語  ", "  日本語", " 日本語  ", "日 ", "日 …", "日..", " ", "", "日本語" },
+      strings({
+        word:fit(8),
+        word:fit(8, { align = "right" }),
+        word:fit(9, { align = "center" }),
+        word:fit(3),
+        word:fit(4, { ellipsis = true }),
+        word:fit(4, { ellipsis = ".." }),
+        word:fit(1, { ellipsis = "..." }),
+        word:fit(-1, { ellipsis = true }),
+        word:fit(6, { ellipsis = true }),
+      })
+    )
     local red = new({ "abc", fg = 1 })
     assert.same({ { "abc", fg = 1, bg = 2 }, { " ", bg = 2 } }, red:fit(4, { style = { bg = 2 } }):spans())
     assert.same({ { "a…", fg = 1, bg = 2 } }, red:fit(2, { ellipsis = "…", style = { bg = 2 } }):spans())
@@ -140,7 +152,10 @@ describe("a Text", function()
       { line:column(7) },
       { line:column(9) },
     })
-    assert.same({ { 2, 4 }, { 5, 7 }, { 9, 9 } }, { { line:offset(3) }, { line:offset(4) }, { line:offset(6) } })
+    assert.same(
+      { { 2, 4 }, { 5, 7 }, { 9, 9 } },
+      { { line:offset(3) }, { line:offset(4) }, { line:offset(6) } }
+    )
   end)
 
   it("prints escape sequences only where the style changes", function()
