@@ -140,6 +140,8 @@ static void draw_row(int y)
         for (FrameSpan span; frame_next_span(&in, &canvas.size, &span);)
             compose_span(span);
     }
+    if (outer.inserts_corner && y == canvas.rows - 1 && canvas.cols > 2)
+        cut_at(canvas.cols - 2); /* half of a wide glyph cannot be inserted */
     StandinRow row = {.cols = canvas.cols};
     int count = 0, x = 0;
     while (x < canvas.used || x < MIN(row.spill_end, canvas.cols)) {
@@ -212,10 +214,7 @@ void canvas_draw(Buf *out, Reader *in, const FrameHead *head, int cols, int rows
         if (keep_row(in, y) && y < rows && canvas.valid && !canvas.full)
             draw_row(y);
     if (!canvas.valid) {
-        /* Drop what curses has said for another size, and the margins that it may have left. */
-        mvcur(-1, -1, 0, 0);
-        outer_take_output(&canvas.written);
-        if (outer.ansi)
+        if (outer.ansi) /* a scroll may have set margins for another size */
             buf_printf(out, "\033[r");
         outer_put(out, "sgr0");
     }

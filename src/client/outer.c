@@ -177,7 +177,6 @@ const char *outer_start(void)
         return failure("cannot start curses: %s", strerror(errno));
     if (!screen) {
         outer.unicode = choose_locale(name);
-        use_env(FALSE);
         screen = start_without_handlers(name);
     }
     if (!screen)
@@ -192,8 +191,15 @@ const char *outer_start(void)
                    : colors >= 16  ? 16
                    : colors >= 8   ? 8
                                    : 0;
+    outer.inserts_corner = tigetflag("am") > 0 && !outer_has("rmam");
     outer.console = is_console(name);
     outer.ansi = starts_with(find_string("cup"), "\033[");
     outer.modern = outer.ansi && outer_has("smcup") && !outer.console;
+
+    /* Curses takes the terminal over in its own way, and for a size of its own. That is not sent. */
+    Buf unwanted = {0};
+    doupdate();
+    outer_take_output(&unwanted);
+    buf_free(&unwanted);
     return NULL;
 }

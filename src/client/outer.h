@@ -6,11 +6,13 @@
 #include "base/buf.h"
 
 typedef struct {
-    int colors;   /* 0, 8, 16, 256 or OUTER_TRUE_COLOR */
-    bool unicode; /* it takes UTF-8 */
-    bool console; /* the Linux console, whose fonts have few line-drawing characters */
-    bool ansi;    /* it takes control sequences that start with CSI */
-    bool modern;  /* an emulator of xterm's kind, which ignores the modes and strings that it lacks */
+    int colors;          /* 0, 8, 16, 256 or OUTER_TRUE_COLOR */
+    bool unicode;        /* it takes UTF-8 */
+    bool console;        /* the Linux console, whose fonts have few line-drawing characters */
+    bool ansi;           /* it takes control sequences that start with CSI */
+    bool modern;         /* an emulator of xterm's kind, which ignores the modes and strings that it lacks */
+    bool inserts_corner; /* curses fills the last cell by inserting the one before it, lest the screen scroll
+                          */
 } Outer;
 
 enum { OUTER_TRUE_COLOR = 1 << 24 };

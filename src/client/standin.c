@@ -66,6 +66,13 @@ static bool is_picture(uint32_t code)
     return char_class(code) >= CHAR_PICTURE && char_class(code) <= CHAR_SKIN_TONE;
 }
 
+static int widest(uint32_t code)
+{
+    int width = wcwidth((wchar_t)code);
+    bool kana_mark = !width && code >> 8 == 0x30; /* Unicode calls these both combining and wide */
+    return width < 0 || kana_mark || is_picture(code) ? 2 : code == EMOJI_SELECTOR ? 1 : width;
+}
+
 /* The most cells that some terminal may take for a glyph, or 0 if they all agree with us. */
 static int doubtful_width(const Glyph *glyph)
 {
@@ -73,8 +80,7 @@ static int doubtful_width(const Glyph *glyph)
     for (size_t at = 0; at < glyph->text.len; count++) {
         uint32_t code;
         at += (size_t)utf8_decode(glyph->text.data + at, glyph->text.len - at, &code);
-        int width = wcwidth((wchar_t)code);
-        most += width < 0 || is_picture(code) ? 2 : code == EMOJI_SELECTOR ? 1 : width;
+        most += widest(code);
     }
     bool agreed = count == 1 && most == glyph->width && !is_picture(glyph->first);
     return agreed ? 0 : MAX(most, glyph->width);

@@ -112,7 +112,7 @@ static Token scan_string(Bytes in)
         if (byte == '\a')
             return (Token){TOKEN_SEQUENCE, i + 1};
         if (byte == ESC && i + 1 == in.len)
-            return (Token){TOKEN_PARTIAL, i};
+            break;
         if (byte == ESC && in.data[i + 1] == '\\')
             return (Token){TOKEN_SEQUENCE, i + 2};
         if (byte < ' ')
