@@ -211,6 +211,7 @@ void edit_erase_display(Term *term, int how, bool selective)
             keep_screen(term);
         history_close(&term->history);
         term->history.cleared = term->prompt_line = term->history.end;
+        term->input_line = UINT64_MAX;
     }
     edit_erase_line(term, how, selective);
     for (int y = how == 0 ? cursor->y + 1 : 0; y < (how == 1 ? cursor->y : term->rows); y++)

@@ -152,6 +152,9 @@ static void mark(Term *term, Bytes text)
             edit_end_line_above(term, term->cursor.y);
         term->at_prompt = at_start && !has_option(options, "redraw=0");
         term->prompt_line = lines_at_row(term, term->cursor.y);
+        term->input_line = UINT64_MAX;
+    } else if (bytes_are(kind, "B")) {
+        term->input_line = lines_at_row(term, term->cursor.y);
     } else if (bytes_are(kind, "C") || bytes_are(kind, "D")) {
         term->at_prompt = false;
     }

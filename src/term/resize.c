@@ -72,7 +72,7 @@ typedef struct {
     int x, y;
 } Follower;
 
-enum { FOLLOWERS = 2 };
+enum { FOLLOWERS = 2 }; /* the cursor, then the saved one */
 
 static void place(Follower *follower, const Flow *flow, int x)
 {
@@ -82,21 +82,39 @@ static void place(Follower *follower, const Flow *flow, int x)
     cursor->pending = x >= flow->cols;
 }
 
+/* Where the blanks start that an erase painted up to the right edge, or the row's length. They are no text,
+ * so they reach the new edge instead of wrapping. */
+static int painted_from(const GridRow *row, int cols)
+{
+    int x = row->len;
+    Pen pen = cells_pen(row, cols - 1);
+    if (row->wraps || !pen.look || pen.look & ~LOOK_BG || pen.extra)
+        return x;
+    while (x && row->text[x - 1] == ' ' && row->looks[x - 1] == pen.look && !cells_pen(row, x - 1).extra)
+        x--;
+    return x;
+}
+
 static void rewrap_row(Term *term, const Grid *grid, int y, Flow *flow, Follower *followers)
 {
     const GridRow *row = grid->rows[y];
-    for (int x = 0, width; x < row->len; x += width) {
+    int len = painted_from(row, grid->cols);
+    if (followers->y == y)
+        len = CLAMP(followers->x, len, row->len);
+    for (int x = 0, width; x < len; x += width) {
         width =
             grid->cols == 1 ? cell_cluster(&term->pool, row->text[x]).width : 1 + cells_is_tail(row, x + 1);
         int landed = add_cell(flow, row->text[x], width, cells_pen(row, x));
         for (Follower *f = followers; f < followers + FOLLOWERS; f++)
-            if (f->y == y && f->x >= x && f->x < MIN(x + width, row->len))
+            if (f->y == y && f->x >= x && f->x < MIN(x + width, len))
                 place(f, flow, MIN(landed + f->x - x, flow->cols - 1));
     }
     int end = last_row(flow)->len;
     for (Follower *f = followers; f < followers + FOLLOWERS; f++)
-        if (f->y == y && f->x >= row->len)
-            place(f, flow, MIN(end + f->x - row->len, MAX(end, flow->cols - 1)));
+        if (f->y == y && f->x >= len)
+            place(f, flow, MIN(end + f->x - len, MAX(end, flow->cols - 1)));
+    if (len < row->len)
+        cells_erase(last_row(flow), flow->cols, end, flow->cols, cells_pen(row, len));
 }
 
 static void crop_row(const Grid *grid, int y, Flow *flow, Follower *followers)
@@ -113,7 +131,8 @@ static void crop_row(const Grid *grid, int y, Flow *flow, Follower *followers)
  * it drew, so those must not be rewrapped. */
 static int prompt_row(const Term *term)
 {
-    if (!term->at_prompt || term->alternate)
+    /* Lines below the input may be a background job's, which nobody will draw again. */
+    if (!term->at_prompt || term->alternate || lines_at_row(term, term->cursor.y) > term->input_line)
         return term->rows;
     uint64_t line = term->history.end;
     for (int y = 0; y <= term->cursor.y; line += !row_at(term, y++)->wraps)

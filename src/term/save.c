@@ -148,6 +148,7 @@ static void pipe_modes(Pipe *pipe, Term *term)
     FIELD(term->last, 0x10ffff);
     FIELD(term->at_prompt, 1);
     FIELD(term->prompt_line, UINT64_MAX);
+    FIELD(term->input_line, UINT64_MAX);
     Bytes tabs = pipe_bytes(pipe, (Bytes){(const char *)term->tabs, sizeof term->tabs});
     memmove(term->tabs, tabs.data, MIN(tabs.len, sizeof term->tabs));
 }

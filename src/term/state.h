@@ -112,7 +112,7 @@ struct Term {
     uint32_t saved_modes; /* XTSAVE: a bit for each entry of the table of modes */
     int mouse_tracking, mouse_encoding, modify_other_keys, cursor_shape, level;
     bool at_prompt; /* a shell is reading a command, and redraws from `prompt_line` when the size changes */
-    uint64_t prompt_line;
+    uint64_t prompt_line, input_line;  /* the latter is UINT64_MAX until the shell marks it */
     char *title, *titles[TITLE_STACK]; /* NULL for none; the newest pushed comes first */
     Color *inks; /* INK_COUNT of them once a program sets one; default where it has not */
 

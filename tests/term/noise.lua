@@ -81,11 +81,12 @@ function noise.output(pieces)
   return repeated(pieces, piece)
 end
 
----Styled lines, as a program that never moves the cursor prints them.
+---Styled lines, as a program that never moves the cursor prints them. They have no background, since
+---scrolling would paint it up to the edge.
 function noise.prose(lines)
   return repeated(lines, function()
     return repeated(random(0, 6), function()
-      local style = pick({ "", "\27[" .. pick(STYLES) .. "m", "\27" .. STRINGS[random(4)] })
+      local style = pick({ "", "\27[" .. pick(STYLES) .. ";49m", "\27" .. STRINGS[random(4)] })
       return style .. repeated(random(8), glyph, pick({ "", " " }))
     end) .. "\27[m"
   end, "\r\n")
