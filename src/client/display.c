@@ -81,13 +81,14 @@ static void show_cursor(bool visible)
     display.cursor.visible = visible;
 }
 
+/* Ended by BEL, because urxvt answers ST with a bare ESC. */
 static void put_color_questions(void)
 {
-    put("\033]10;?\033\\\033]11;?\033\\");
+    put("\033]10;?\a\033]11;?\a");
     if (!display.cursor.color) /* or the answer would be a pane's colour */
-        put("\033]12;?\033\\");
+        put("\033]12;?\a");
     for (int i = 0; i < 16; i++)
-        buf_printf(&display.out, "\033]4;%d;?\033\\", i);
+        buf_printf(&display.out, "\033]4;%d;?\a", i);
     put("\033[16t");
 }
 

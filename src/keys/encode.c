@@ -106,6 +106,8 @@ static bool put_legacy_character(Buf *out, const Key *key)
     bool ctrl = key->mods & MOD_CTRL, shift = key->mods & MOD_SHIFT;
     if (code > 127 && !shift && key->base > ' ' && key->base < 127)
         code = key->base;
+    if (ctrl && key->form == FORM_MODIFY_OTHER)
+        code = to_lower(code); /* as that terminal does when nobody has asked it for more */
     if (key->mods > MODS_LEGACY || (ctrl && (code > 127 || is_upper(code))))
         return false;
     if (key->mods == MODS_LEGACY && code == ' ')
