@@ -7,22 +7,23 @@
 
 #include <stdlib.h>
 
-#define FAIL(message) "{ \\builtin printf 'F%s\\0' " message " >&59; \\builtin exit 1; }"
+#define SEND(word) "\\builtin printf '\\0" REPLY_MARK "%s\\0' " word " >&59"
+#define FAIL(message) "{ " SEND("F" message) ";\\builtin exit 1; }"
+#define TO_CHANNEL " >&59 2>&1"
 
 /* The command is evaluated in a one-pass loop in a sourced file, which give `break`, `continue` and `return`
  * something to leave. It stands in no condition, since that would turn `set -e` off. */
 static const char RUN[] =
-    "\\builtin export -n __lunette_c __lunette_o __lunette_saved;"
+    "{ \\builtin export -n __lunette_c __lunette_o __lunette_saved;"
     "[[ -w $__lunette_o ]]||" FAIL(
         "'Failed to create output pipe: bash cannot open it'") ";"
                                                                "for _ in 1;do \\builtin eval -- "
                                                                "\"$__lunette_c\" >|\"$__lunette_o\" 2>&1 "
                                                                "</dev/null 59>&-;"
-                                                               "__lunette_s=S$?;done";
+                                                               "__lunette_s=S$?;done; } >/dev/null 2>&1";
 
-static const char REPLY[] =
-    "\\builtin printf '%s\\0' \"${__lunette_s-L$?}\" >&59||\\builtin exit ${__lunette_s#S};"
-    "\\builtin unset __lunette_s __lunette_c";
+static const char REPLY[] = SEND("\"${__lunette_s-L$?}\"") "||\\builtin exit ${__lunette_s#S};"
+                                                           "\\builtin unset __lunette_s __lunette_c";
 
 static const char *const SKIPPED[] = {
     "BASH",
@@ -135,8 +136,9 @@ static const char *exported_name(const char *name)
 static void put_unset(Buf *script, const char *name, const char *step)
 {
     buf_printf(script, "\\builtin unset -n %s||\\builtin :;\\builtin unset -v %s||", name, name);
-    buf_printf(script, "{ \\builtin printf 'FFailed to %s: %s is read-only\\0' >&59; \\builtin exit 1; }\n",
-               step, name);
+    put(script, "{ __lunette_s=");
+    buf_printf(script, "'Failed to %s: %s is read-only';", step, name);
+    put(script, FAIL("\"$__lunette_s\"") "; }\n");
 }
 
 static void put_export(Buf *script, const char *name, const char *value)
@@ -154,7 +156,7 @@ static void put_snapshot(Buf *script, const char *path)
     put(script, "[[ -r $__lunette_p && ! -d $__lunette_p ]]||" FAIL(
                     "\"Failed to source snapshot: $__lunette_p is not a readable file\"") "\n");
     put(script, "\\builtin . \"$__lunette_p\" >/dev/null 2>&1 </dev/null 59>&-\n"
-                "\\builtin unset __lunette_p;\\builtin printf 'R\\0' >&59\n");
+                "\\builtin unset __lunette_p;" SEND("R") "\n");
 }
 
 void driver_put_session(Buf *script, const ShellRun *run)
@@ -213,8 +215,12 @@ void driver_put_run(Buf *script, const ShellRun *run, const char *output_path)
     put_quoted(script, run->command);
     put(script, " __lunette_o=");
     put_quoted(script, output_path);
-    /* The reply has a line of its own, because some errors make bash discard the rest of a line. */
-    put(script, ";\\builtin . /dev/stdin<<<\"$__lunette_run\"\n");
+    /* On its way out, bash undoes every redirection but the outermost before it runs an EXIT trap. That one
+     * is not the run's pipe, since background subshells would inherit a saved copy and hold it open. */
+    put(script, ";\\builtin . /dev/stdin<<<\"$__lunette_run\"" TO_CHANNEL "\n");
     put_env_pop(script, run->env);
+    /* The reply has a line of its own, because some errors make bash discard the rest of a line. */
     put(script, "\\builtin eval \"$__lunette_reply\"\n");
+    if (run->last)
+        put(script, "\\builtin exit" TO_CHANNEL "\n");
 }

@@ -1,6 +1,10 @@
-/* The lines that drive bash. Each reply ends in a NUL, and starts with one of these. */
+/* The lines that drive bash. */
 #pragma once
 #include "proc/shell.h"
+
+/* A reply is this mark and one of the letters below, between two NULs. The other bytes on the channel mean
+ * nothing, except those that come last: they are the output of an EXIT trap. */
+#define REPLY_MARK "<lunette reply>"
 
 enum {
     REPLY_READY = 'R',   /* the snapshot has been sourced */

@@ -9,8 +9,9 @@
 
 enum {
     GRACE_MS = 2000,
-    EXIT_WAIT_MS = 250, /* for a bash that should be on its way out; an EXIT trap may take for ever */
-    REPLY_MAX = 64 << 10,
+    EXIT_WAIT_MS = 2000, /* for a bash on its way out; an EXIT trap may take for ever */
+    BROKEN_WAIT_MS = 250,
+    CHANNEL_MAX = 1 << 20,
 };
 
 struct Shell {
@@ -19,7 +20,7 @@ struct Shell {
     Bash *bash;
     int session; /* the pid of the latest bash */
     bool sourcing;
-    Buf reply;
+    Buf channel; /* what has come since the last reply */
 
     /* The run under way. */
     struct Run {
@@ -27,6 +28,7 @@ struct Shell {
         TreeEnding *ending;
         Buf failure;
         int status;
+        uint64_t ended_at;
         int broken; /* why bash takes no input */
         bool ended, drained, cancelled;
         bool dropping; /* the session ends with it */
@@ -38,23 +40,28 @@ static void drop_session(Shell *shell)
     if (shell->bash)
         bash_free(shell->bash);
     shell->bash = NULL;
-    buf_free(&shell->reply);
 }
 
 static void on_exit_overdue(uv_timer_t *timer);
 
 static void settle_if_done(Shell *shell)
 {
-    struct Run run = shell->run;
-    if (!run.drained || run.ending)
+    if (!shell->run.drained || shell->run.ending)
         return;
-    if (run.dropping && shell->bash) {
-        uv_timer_start(&shell->timer, on_exit_overdue, EXIT_WAIT_MS, 0);
+    if (shell->run.dropping && shell->bash) {
+        uint64_t waited = MIN(uv_now(shell->timer.loop) - shell->run.ended_at, EXIT_WAIT_MS);
+        uv_timer_start(&shell->timer, on_exit_overdue, EXIT_WAIT_MS - waited, 0);
         return;
     }
     uv_timer_stop(&shell->timer);
     if (shell->bash)
         bash_hold(shell->bash, false);
+    if (shell->run.dropping && shell->channel.len)
+        shell->events.on_data(shell->events.user, shell->channel.data, shell->channel.len);
+    struct Run run = shell->run;
+    if (run.ending) /* that callback cancelled */
+        tree_end_forget(run.ending);
+    buf_free(&shell->channel);
     output_release(run.output);
     shell->run = (struct Run){0};
     shell->events.on_end(shell->events.user, run.status, run.failure.data);
@@ -71,6 +78,7 @@ static void on_exit_overdue(uv_timer_t *timer)
 static void end_command(Shell *shell, int status, bool dropping)
 {
     shell->run.ended = true;
+    shell->run.ended_at = uv_now(shell->timer.loop);
     shell->run.status = status;
     shell->run.dropping |= dropping;
     if (dropping && shell->bash)
@@ -98,13 +106,21 @@ static void take_reply(Shell *shell, const char *reply)
 static void on_reply(void *user, Bytes bytes)
 {
     Shell *shell = user;
-    for (size_t i = 0; i < bytes.len && is_running(shell); i++) {
-        if (shell->reply.len < REPLY_MAX || !bytes.data[i])
-            buf_put_byte(&shell->reply, bytes.data[i]);
-        if (!bytes.data[i]) {
-            take_reply(shell, shell->reply.data);
-            shell->reply.len = 0;
-        }
+    Buf *channel = &shell->channel;
+    for (size_t i = 0; i < bytes.len && shell->run.output; i++) {
+        if (channel->len == CHANNEL_MAX)
+            buf_consume(channel, CHANNEL_MAX / 2);
+        buf_put_byte(channel, bytes.data[i]);
+        if (bytes.data[i])
+            continue;
+        size_t start = channel->len - 1;
+        while (start && channel->data[start - 1])
+            start--;
+        if (strncmp(channel->data + start, REPLY_MARK, strlen(REPLY_MARK)) != 0)
+            continue;
+        if (is_running(shell))
+            take_reply(shell, channel->data + start + strlen(REPLY_MARK));
+        channel->len = 0;
     }
 }
 
@@ -124,7 +140,7 @@ static void on_broken(void *user, int error)
     if (!is_running(shell))
         return;
     shell->run.broken = error;
-    uv_timer_start(&shell->timer, on_still_alive, EXIT_WAIT_MS, 0);
+    uv_timer_start(&shell->timer, on_still_alive, BROKEN_WAIT_MS, 0);
 }
 
 static void on_bash_exit(void *user, int status)
@@ -214,6 +230,7 @@ static void abandon_run(Shell *shell)
         output_release(shell->run.output);
     if (shell->run.ending)
         tree_end_forget(shell->run.ending);
+    buf_free(&shell->channel);
     buf_free(&shell->run.failure);
     shell->run = (struct Run){0};
     drop_session(shell);
@@ -262,6 +279,7 @@ void shell_cancel(Shell *shell)
     if (!run->output || run->cancelled)
         return;
     run->cancelled = run->ended = run->dropping = true;
+    run->ended_at = uv_now(shell->timer.loop);
     TreeQuery query = {.pid = shell->bash ? shell->session : 0, .session = shell->session};
     run->ending = tree_end(shell->timer.loop, &query, GRACE_MS, on_gone, shell);
     if (shell->bash) /* one that traps SIGTERM must not wait for another command */

@@ -38,7 +38,9 @@ end
 ---@param listener function
 local function launch(options, listener)
   local cwd, hostCwd = options.cwd, options.hostCwd
-  if hostCwd and cwd and cwd:find("^[^/\\]") and not cwd:find("^%a:[/\\]") then cwd = hostCwd .. "/" .. cwd end
+  if hostCwd and cwd and cwd:find("^[^/\\]") and not cwd:find("^%a:[/\\]") then
+    cwd = hostCwd .. "/" .. cwd
+  end
   options.cwd = cwd or hostCwd
   return core.PtySession(options, listener)
 end
@@ -95,7 +97,7 @@ function PtySession:write(data)
     self.earlyBytes = self.earlyBytes + #data
     return table.insert(self.early, { "write", data })
   end
-  error(("PTY input queue is full: it holds at most %d MiB"):format(core.PTY_QUEUE_MAX // (1024 * 1024)), 0)
+  error(("PTY input queue is full: it holds at most %d MiB"):format(core.PTY_QUEUE_MAX / 2 ^ 20), 0)
 end
 
 ---@param cols integer clamped to 20..400

@@ -17,7 +17,7 @@ struct Bash {
     Child *child;
     Queue script;
     int watched;
-    bool finishing, eof;
+    bool finishing, eof, freed;
 };
 
 static void on_ready(uv_poll_t *poll, int status, int events);
@@ -29,15 +29,17 @@ static void watch(Bash *bash)
         uv_poll_start(&bash->poll, bash->watched = wanted, on_ready);
 }
 
-static void receive(Bash *bash)
+/* False if nothing was there. */
+static bool receive(Bash *bash)
 {
     char bytes[4096];
     ssize_t got = read(bash->fd, bytes, sizeof bytes);
-    if (got > 0)
+    if (got > 0 && !bash->freed)
         bash->events.on_reply(bash->events.user, (Bytes){bytes, (size_t)got});
-    else if (got == 0 || (errno != EAGAIN && errno != EINTR))
+    else if (got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR))
         bash->eof = true;
     watch(bash);
+    return got > 0;
 }
 
 static void flush(Bash *bash)
@@ -47,7 +49,8 @@ static void flush(Bash *bash)
     if (put >= 0) {
         queue_take(&bash->script, (size_t)put);
     } else if (errno != EAGAIN && errno != EINTR) {
-        bash->events.on_broken(bash->events.user, -errno);
+        if (!bash->freed)
+            bash->events.on_broken(bash->events.user, -errno);
         queue_clear(&bash->script);
     }
     if (bash->finishing && !bash->script.buf.len)
@@ -72,8 +75,13 @@ static void on_child_exit(void *user, int status)
 {
     Bash *bash = user;
     bash->child = NULL;
-    bash_catch_up(bash);
-    bash->events.on_exit(bash->events.user, status);
+    /* The bound is for a background job of an EXIT trap, which may write for ever. */
+    for (int reads = 0; reads < 256 && !bash->eof && receive(bash); reads++)
+        continue;
+    if (bash->freed)
+        bash_free(bash);
+    else
+        bash->events.on_exit(bash->events.user, status);
 }
 
 int bash_start(uv_loop_t *loop, Environment *env, const char *cwd, const BashEvents *events, Bash **bash,
@@ -142,8 +150,12 @@ static void on_closed(uv_handle_t *poll)
 
 void bash_free(Bash *bash)
 {
-    if (bash->child)
-        child_forget(bash->child);
+    bash->freed = true;
+    if (bash->child) { /* closing now would end an EXIT trap that prints, by SIGPIPE */
+        child_hold(bash->child, false);
+        bash_finish(bash);
+        return;
+    }
     uv_close((uv_handle_t *)&bash->poll, on_closed);
     close(bash->fd);
     queue_clear(&bash->script);
