@@ -44,7 +44,8 @@ tmux.newWindow = { "new-window", "-t", "bench:", "--", "cat" }
 
 function tmux.prepare(server, setup)
   server.env.TMUX_TMPDIR = server.root
-  local config = "set -g history-limit %d\nset -g base-index 1\nset -g mode-keys vi\nset -g assume-paste-time 0\n"
+  local config =
+    "set -g history-limit %d\nset -g base-index 1\nset -g mode-keys vi\nset -g assume-paste-time 0\n"
   server:write(".tmux.conf", config:format(setup.history))
   local beside = setup.beside and joined({ ";", "split-window", "-dh" }, setup.beside) or {}
   return joined({ "tmux", "new", "-s", "bench" }, setup.pane, beside)

@@ -118,7 +118,7 @@ function rows.crowd(bench)
       { of = "500 panes", against = "1 pane", atMost = ours and 2 or nil }
     )
     report:add(
-      name .. ": kB for each further pane",
+      name .. ": kB a pane, for the next 49 and the last 450",
       perPane,
       { of = "500 panes", against = "1 pane", atMost = ours and 1.2 or nil }
     )
