@@ -182,15 +182,23 @@ static void put_cwd(Buf *script, const char *path)
                                                                              "\\builtin unset __lunette_p\n");
 }
 
+/* Adds to $__lunette_saved the command that declares the variable as it is now. After `builtin`, bash takes
+ * the value of an array only as one quoted word. */
+static void put_save(Buf *script, const char *name)
+{
+    buf_printf(script, "if \\builtin declare -p %s;then __lunette_p=$(\\builtin declare -p %s);", name, name);
+    put(script,
+        "[[ $__lunette_p != 'declare -'[aA]*')' ]]||{ __lunette_s=${__lunette_p#* * };"
+        "\\builtin printf -v __lunette_p '%s%q' \"${__lunette_p%\"$__lunette_s\"}\" \"$__lunette_s\"; };"
+        "__lunette_saved+=\"\\\\builtin $__lunette_p;\";\\builtin unset __lunette_p __lunette_s;fi\n");
+}
+
 /* A NAME=value prefix would leak after `declare -x` and in POSIX mode. */
 static void put_env_push(Buf *script, Variables env)
 {
     for (Variables at = env; seek(&at); at += 2) {
         const char *name = exported_name(at[0]);
-        buf_printf(script,
-                   "if \\builtin declare -p %s;then __lunette_saved+=\"\\\\builtin $(\\builtin declare -p "
-                   "%s);\";fi\n",
-                   name, name);
+        put_save(script, name);
         put_unset(script, name, "set env");
         put_export(script, name, at[1]);
     }

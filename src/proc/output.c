@@ -71,14 +71,14 @@ static void close_at_end(Output *output)
 /* Milliseconds until the drain is over, or -1 while that depends on the consumer. */
 static int64_t drain_left(const Output *output)
 {
-    if (output->paused)
-        return output->phase == HURRYING ? 0 : -1;
-    if (output->eof)
+    uint64_t now = now_ms(), last = output->ended_at + DRAIN_MS;
+    bool hurried = output->phase == HURRYING;
+    if (output->eof || (hurried && output->paused) || (!output->owed && (hurried || now >= last)))
         return 0;
-    if (output->owed)
-        return 1;
-    uint64_t now = now_ms(), due = MIN(output->heard_at + QUIET_MS, output->ended_at + DRAIN_MS);
-    return output->phase == HURRYING || now >= due ? 0 : (int64_t)(due - now);
+    if (output->paused)
+        return -1;
+    uint64_t due = output->owed ? now + 1 : MIN(output->heard_at + QUIET_MS, last);
+    return now >= due ? 0 : (int64_t)(due - now);
 }
 
 static void on_ready(void *user)

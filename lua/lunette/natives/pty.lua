@@ -15,7 +15,7 @@ local core = require "lunette.core"
 local checkOptions = check.options("command", "cwd", "env", "cols", "rows", "timeoutMs", "signal")
 
 ---@class lunette.PtySession
----@field package run? lunette.Run
+---@field package current? lunette.Run
 ---@field package early table[] the calls made before the child was spawned
 ---@field package earlyBytes integer
 local PtySession = { __name = "PtySession" }
@@ -51,7 +51,7 @@ end
 ---@return lunette.Task
 function PtySession:start(options, onChunk)
   check.self(self, PtySession, "pty:start(options)")
-  if self.run then error("PTY session already running", 0) end
+  if self.current then error("PTY session already running", 0) end
   options = checkOptions(options)
   check.onChunk(onChunk)
   for name in pairs(options.env or {}) do
@@ -69,9 +69,9 @@ function PtySession:start(options, onChunk)
     self.early, self.earlyBytes = {}, 0
   end
   function run.onSettled()
-    self.run, self.early, self.earlyBytes = nil, {}, 0
+    self.current, self.early, self.earlyBytes = nil, {}, 0
   end
-  self.run = run
+  self.current = run
   run:schedule()
   return task
 end
@@ -81,9 +81,9 @@ end
 ---@return lunette.Run
 local function running(self, call)
   check.self(self, PtySession, call)
-  if not self.run then error("PTY session is not running", 0) end
-  if self.run.closed then error("PTY session is no longer available", 0) end
-  return self.run
+  if not self.current then error("PTY session is not running", 0) end
+  if self.current.closed then error("PTY session is no longer available", 0) end
+  return self.current
 end
 
 ---Sends bytes to the program. What it has not yet taken is queued.

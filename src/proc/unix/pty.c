@@ -31,6 +31,7 @@ struct Pty {
     TreeEnding *killing;
     Queue input;
     int watched; /* what `poll` waits for */
+    int closing; /* handles */
     Flow flow;
     size_t owed; /* after the exit: how much more may be the program's own */
     bool paused, eof;
@@ -280,12 +281,14 @@ void pty_report_exit(Pty *pty, int status)
 
 static void on_timer_closed(uv_handle_t *timer)
 {
-    free(OWNER(timer, Pty, timer));
+    Pty *pty = OWNER(timer, Pty, timer);
+    if (--pty->closing == 0)
+        free(pty);
 }
 
 static void on_poll_closed(uv_handle_t *poll)
 {
-    uv_close((uv_handle_t *)&OWNER(poll, Pty, poll)->timer, on_timer_closed);
+    on_timer_closed((uv_handle_t *)&OWNER(poll, Pty, poll)->timer);
 }
 
 void pty_close(Pty *pty)
@@ -295,11 +298,10 @@ void pty_close(Pty *pty)
         child_forget(pty->child);
     if (pty->killing)
         tree_end_forget(pty->killing);
-    uv_timer_stop(&pty->timer);
+    pty->closing = pty->poll.loop ? 2 : 1;
+    uv_close((uv_handle_t *)&pty->timer, on_timer_closed);
     if (pty->poll.loop)
         uv_close((uv_handle_t *)&pty->poll, on_poll_closed);
-    else
-        on_poll_closed((uv_handle_t *)&pty->poll);
     release_slave(pty);
     close(pty->fd);
     queue_clear(&pty->input);
