@@ -2,7 +2,6 @@
 
 #include "base/base.h"
 #include "term/run.h"
-#include "term/scan.h"
 
 uint32_t cell_of(Pool *pool, Bytes text, uint32_t first)
 {
@@ -41,32 +40,22 @@ Cluster cell_cluster(const Pool *pool, uint32_t cell)
     return cluster;
 }
 
-static inline void put_ascii(const uint32_t *cells, int count, Buf *out)
-{
-    char *text = buf_reserve(out, (size_t)count + ROW_SLACK);
-    out->len += (size_t)count;
-    for (int x = 0; x < count; x += 16)
-        narrow_16(text + x, cells + x);
-}
-
 /* Appends cells up to the first pooled one, and returns where that is. */
-static int put_unpooled(const uint32_t *cells, int x, int end, Buf *out)
+static int put_unpooled(const Term *term, const uint32_t *cells, int x, int end, Buf *out)
 {
     char *text = buf_reserve(out, (size_t)(end - x) * sizeof *cells);
+    if (term->scanner && term->scanner->pack)
+        x += term->scanner->pack(cells + x, end - x, &text);
     for (; x < end && !cell_is_pooled(cells[x]); x++)
         text += put_inline(text, cells[x]);
     out->len = (size_t)(text - out->data);
     return x;
 }
 
-void codec_text(const GridRow *row, int count, const Pool *pool, Buf *out)
+void codec_unicode(const Term *term, const GridRow *row, int count, Buf *out)
 {
-    if (!(row->flags & ROW_UNICODE)) {
-        put_ascii(row->text, count, out);
-        return;
-    }
-    for (int x = 0; (x = put_unpooled(row->text, x, count, out)) < count; x++) {
-        Bytes text = pool_get(pool, row->text[x] >> 8);
+    for (int x = 0; (x = put_unpooled(term, row->text, x, count, out)) < count; x++) {
+        Bytes text = pool_get(&term->pool, row->text[x] >> 8);
         buf_append(out, text.data, text.len);
     }
 }
@@ -99,9 +88,10 @@ static void end_run(RowBuf *out, Pen pen, const Pool *pool)
 }
 
 /* Appends cells of one style, and ends a run wherever two of them would otherwise read as one. */
-static void put_apart(const uint32_t *cells, int x, int end, Pen pen, const Pool *pool, RowBuf *out)
+static void put_apart(const Term *term, const uint32_t *cells, int x, int end, Pen pen, RowBuf *out)
 {
-    for (; (x = put_unpooled(cells, x, end, &out->text)) < end; x++) {
+    const Pool *pool = &term->pool;
+    for (; (x = put_unpooled(term, cells, x, end, &out->text)) < end; x++) {
         Bytes text = pool_get(pool, cells[x] >> 8);
         uint32_t first;
         utf8_decode(text.data, text.len, &first);
@@ -113,13 +103,13 @@ static void put_apart(const uint32_t *cells, int x, int end, Pen pen, const Pool
     }
 }
 
-static __attribute__((noinline)) void encode_runs(const GridRow *row, int count, const Pool *pool,
-                                                  RowBuf *out)
+void codec_runs(const Term *term, const GridRow *row, int count, RowBuf *out)
 {
+    const Pool *pool = &term->pool;
     bool ascii = !(row->flags & ROW_UNICODE);
     size_t at = out->text.len;
     if (ascii)
-        put_ascii(row->text, count, &out->text);
+        codec_ascii(row->text, count, &out->text);
     for (int x = 0, end; x < count; x = end) {
         Pen pen = cells_pen(row, x);
         bool styled = pen.look || pen.extra;
@@ -127,21 +117,13 @@ static __attribute__((noinline)) void encode_runs(const GridRow *row, int count,
         if (styled)
             run_cut(out, at);
         if (!ascii)
-            put_apart(row->text, x, end, pen, pool, out);
+            put_apart(term, row->text, x, end, pen, out);
         at = ascii ? at + (size_t)(end - x) : out->text.len;
         if (styled && out->covered < at) {
             Style style = pen_style(pen, pool);
             run_put(out, at - out->covered, &style);
         }
     }
-}
-
-void codec_encode(const GridRow *row, int count, const Pool *pool, RowBuf *out)
-{
-    if (row->flags & ~ROW_TEXT)
-        encode_runs(row, count, pool, out);
-    else
-        put_ascii(row->text, count, &out->text);
 }
 
 bool codec_next_cell(CellReader *cells, Pool *pool)

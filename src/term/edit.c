@@ -1,11 +1,14 @@
 /* Scrolling, inserting, deleting and erasing. */
-#include "term/state.h"
+#include "term/codec.h"
 
 #include <stdlib.h>
 
-static inline void keep_row(Term *term, const GridRow *row)
+/* Moving the cursor back and feeding a line again repeats a long line for a few bytes of output. */
+enum { TRANSCRIPT_MAX_BYTES = 32 << 20 };
+
+static inline __attribute__((always_inline)) void keep_row(Term *term, const GridRow *row)
 {
-    codec_encode(row, row->len, &term->pool, &term->history.tail);
+    codec_encode(term, row, row->len, &term->history.tail);
     if (row->wraps)
         history_continue_line(&term->history);
     else
@@ -106,10 +109,20 @@ void edit_index(Term *term)
     index_down(term);
 }
 
+static inline void transcribe(Term *term, Buf *out)
+{
+    int y = term->cursor.y;
+    const GridRow *row = row_at(term, y);
+    if ((y == 0 || row_at(term, y - 1)->wraps) && out->len < TRANSCRIPT_MAX_BYTES)
+        lines_text_above(term, y, out);
+    codec_text(term, row, row->len, out);
+    buf_put_byte(out, '\n');
+}
+
 void edit_line_feed(Term *term)
 {
     if (term->transcript)
-        lines_transcribe(term);
+        transcribe(term, term->transcript);
     index_down(term);
     if (term->modes & MODE_NEWLINE)
         carriage_return(term);
@@ -195,7 +208,7 @@ static void keep_screen(Term *term)
     while (used && !row_at(term, used - 1)->len)
         used--;
     for (int y = 0; y < used; y++)
-        keep_row(term, row_at(term, y));
+        edit_keep_row(term, row_at(term, y));
 }
 
 void edit_erase_display(Term *term, int how, bool selective)

@@ -1,8 +1,5 @@
 /* The history and the screen read as one numbered series of lines. */
-#include "term/state.h"
-
-/* Moving the cursor back and feeding a line again repeats a long line for a few bytes of output. */
-enum { TRANSCRIPT_MAX_BYTES = 32 << 20 };
+#include "term/codec.h"
 
 static bool ends_line(const Term *term, int y)
 {
@@ -28,8 +25,7 @@ uint64_t term_end_line(const Term *term)
     return lines_at_row(term, term->rows);
 }
 
-/* Appends the text of the line that row `y` belongs to, as far as the start of that row. */
-static void text_above(const Term *term, int y, Buf *out)
+void lines_text_above(const Term *term, int y, Buf *out)
 {
     int top = y;
     while (top > 0 && row_at(term, top - 1)->wraps)
@@ -39,7 +35,7 @@ static void text_above(const Term *term, int y, Buf *out)
         buf_append(out, open.data, open.len);
     }
     for (; top < y; top++)
-        codec_text(row_at(term, top), row_at(term, top)->len, &term->pool, out);
+        codec_text(term, row_at(term, top), row_at(term, top)->len, out);
 }
 
 uint64_t term_locate(Term *term, int x, int y, size_t *offset)
@@ -49,8 +45,8 @@ uint64_t term_locate(Term *term, int x, int y, size_t *offset)
         const GridRow *row = row_at(term, y);
         x = CLAMP(x, 0, row->len);
         term->scratch.len = 0;
-        text_above(term, y, &term->scratch);
-        codec_text(row, x - cells_is_tail(row, x), &term->pool, &term->scratch);
+        lines_text_above(term, y, &term->scratch);
+        codec_text(term, row, x - cells_is_tail(row, x), &term->scratch);
         *offset = term->scratch.len;
     }
     return lines_at_row(term, y);
@@ -67,7 +63,7 @@ bool term_line(Term *term, uint64_t line, RowBuf *out)
     uint64_t at = lines_at_row(term, 0);
     for (int y = 0; y < term->rows && at <= line; at += ends_line(term, y++)) {
         if (at == line) {
-            codec_encode(row_at(term, y), row_at(term, y)->len, &term->pool, out);
+            codec_encode(term, row_at(term, y), row_at(term, y)->len, out);
             found = true;
         }
     }
@@ -93,7 +89,7 @@ bool term_text(Term *term, uint64_t line, TermText *out)
     if (open.len && term->alternate)
         buf_put_byte(text, '\n');
     for (int y = 0; y < term->rows; y++) {
-        codec_text(row_at(term, y), row_at(term, y)->len, &term->pool, text);
+        codec_text(term, row_at(term, y), row_at(term, y)->len, text);
         if (ends_line(term, y))
             buf_put_byte(text, '\n');
     }
@@ -104,15 +100,4 @@ bool term_text(Term *term, uint64_t line, TermText *out)
 void term_set_transcript(Term *term, Buf *out)
 {
     term->transcript = out;
-}
-
-void lines_transcribe(Term *term)
-{
-    Buf *out = term->transcript;
-    int y = term->cursor.y;
-    const GridRow *row = row_at(term, y);
-    if ((y == 0 || row_at(term, y - 1)->wraps) && out->len < TRANSCRIPT_MAX_BYTES)
-        text_above(term, y, out);
-    codec_text(row, row->len, &term->pool, out);
-    buf_put_byte(out, '\n');
 }

@@ -1,5 +1,5 @@
 /* Putting text on the screen. print_char is the plain path; the others must give the same result. */
-#include "term/state.h"
+#include "term/codec.h"
 
 /* DEC Special Graphics, from '_' to '~'. */
 static const uint16_t graphics[] = u" ◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·";
@@ -140,91 +140,100 @@ void print_repeat(Term *term, int count)
     }
 }
 
-static inline void widen(uint32_t *cells, const char *text, int count)
-{
-    if (count >= 8) {
-        for (int i = 0; i < count - 8; i += 8)
-            widen_8(cells + i, text + i);
-        widen_8(cells + count - 8, text + count - 8);
-    } else {
-        for (int i = 0; i < count; i++)
-            cells[i] = (uint8_t)text[i];
-    }
-}
-
 const char *print_ascii(Term *term, const char *at, const char *end)
 {
     if (!prints_plainly(term))
         return at;
     int x = term->cursor.x, limit = right_limit(term), room = limit + 1 - x;
-    size_t len = MIN((size_t)(end - at), (size_t)room + SCAN_BLOCK);
-    int count = len > 1 && (uint8_t)at[1] < ' ' ? 1 : (int)term->scanner->ascii(at, len);
+    int len = (int)MIN(end - at, room + SCAN_BLOCK), count = (int)term->scanner->ascii(at, (size_t)len);
     count = MIN(count, room);
     GridRow *row = row_at(term, term->cursor.y);
     Pen pen = term->cursor.pen;
     bool was_tail = cells_open(row, term->cols, x, pen_flags(pen));
-    widen(row->text + x, at, count);
+    uint32_t *cells = row->text + x;
+    if (count >= 8) {
+        for (int i = 0; i < count - 8; i += 8)
+            widen_8(cells + i, at + i);
+        widen_8(cells + count - 8, at + count - 8);
+    } else if (x >= row->len && len >= 8) {
+        widen_8(cells, at); /* what lands past the row's length does not count */
+    } else {
+        for (int i = 0; i < count; i++)
+            cells[i] = (uint8_t)at[i];
+    }
     cells_commit(row, x, x + count, pen, was_tail);
     advance(term, x + count, limit);
     term->last = (uint8_t)at[count - 1];
     return at + count;
 }
 
-/* How a character of each length is laid out, read as a word with its first byte lowest. */
+/* A character of each length, read as a word with its first byte lowest. Other lengths have no codes. */
 static const struct {
-    uint32_t bytes, fixed, expected, least;
-} layouts[] = {
-    {0xff, 0x80, 0x00, 0},
-    {0xffff, 0xc0e0, 0x80c0, 0x80},
-    {0xffffff, 0xc0c0f0, 0x8080e0, 0x800},
-    {0xffffffff, 0xc0c0c0f8, 0x808080f0, 0x10000},
+    uint32_t bytes, fixed, expected, shift, least, codes, unused[2];
+} layouts[SCAN_BLOCK + 1] = {
+    [1] = {0xff, 0x80, 0x00, 24, 0, 0x80, {0}},
+    [2] = {0xffff, 0xc0e0, 0x80c0, 16, 0x80, 0x800 - 0x80, {0}},
+    [3] = {0xffffff, 0xc0c0f0, 0x8080e0, 8, 0x800, 0x10000 - 0x800, {0}},
+    [4] = {0xffffffff, 0xc0c0c0f8, 0x808080f0, 0, 0x10000, CHAR_TABLE_SIZE - 0x10000, {0}},
 };
 
-/* Decodes a character whose length is known, with no branch on that length. Reads four bytes. Gives DEL for
- * one that is invalid or lies beyond the table of classes. */
-static inline uint32_t decode_sized(const char *at, unsigned len, uint32_t *cell)
+/* Decodes a character whose length is known, with no branch on that length. Reads four bytes. False for one
+ * that is invalid or lies beyond the table of classes. */
+static inline bool decode_sized(const char *at, size_t len, uint32_t *cell, uint32_t *code)
 {
-    unsigned kind = (len - 1) & 3;
     memcpy(cell, at, sizeof *cell);
-    *cell &= layouts[kind].bytes;
-    uint32_t bits = __builtin_bswap32(*cell & ~layouts[kind].fixed) >> (24 - 8 * kind);
-    uint32_t code = (bits & 0x7f) | (bits >> 2 & 0xfc0) | (bits >> 4 & 0x3f000) | (bits >> 6 & 0x1c0000);
-    bool valid = ((*cell & layouts[kind].fixed) == layouts[kind].expected) & (code >= layouts[kind].least) &
-                 (code < CHAR_TABLE_SIZE) & (len <= 4);
-    return valid ? code : 0x7f;
+    *cell &= layouts[len].bytes;
+    uint32_t payload = *cell ^ layouts[len].expected;
+    if (payload & layouts[len].fixed)
+        return false;
+    /* Close the gaps between the groups of six bits: within each pair of bytes, then between the pairs. */
+    uint32_t bits = __builtin_bswap32(payload) >> layouts[len].shift;
+    bits -= (bits >> 8 & 0xff00ff) * (0x100 - 0x40);
+    *code = bits - (bits >> 16) * (0x10000 - 0x1000);
+    return *code - layouts[len].least < layouts[len].codes;
 }
 
-/* Prints characters that need no more than their own cells, while they fit in the row. */
-static const char *print_blocks(Term *term, const char *at, const char *end)
+/* Writes the characters that need no more than their own cells, while they end before `cells_end`. Returns
+ * the end of the cells, and moves `text` on. */
+static __attribute__((noinline)) uint32_t *decode_blocks(const Scanner *scanner, const char **text,
+                                                         const char *end, uint32_t *cells,
+                                                         const uint32_t *cells_end)
 {
-    int from = term->cursor.x, x = from, limit = right_limit(term);
-    GridRow *row = row_at(term, term->cursor.y);
-    Pen pen = term->cursor.pen;
-    bool was_tail = cells_open(row, term->cols, x, pen_flags(pen) | ROW_UNICODE);
-    uint32_t *cells = row->text, last = 0;
-    for (bool going = true; going && end - at > SCAN_BLOCK + 4;) {
+    const char *at = *text;
+    for (uint32_t ends; end - at > SCAN_BLOCK + 4 && (ends = scanner->starts(at + 1));) {
         /* Each start marks the end of the character before it. */
-        const char *block = at + 1;
-        uint32_t ends = term->scanner->starts(block);
-        for (going = ends != 0; ends; ends &= ends - 1) {
-            const char *next = block + __builtin_ctz(ends);
-            uint32_t cell, code = decode_sized(at, (unsigned)(next - at), &cell);
-            int class = char_classes[code], tail = x + (class & 1);
-            if (class > CHAR_WIDE_PICTURE || tail > limit) {
-                going = false;
-                break;
-            }
-            cells[tail] = CELL_TAIL;
-            cells[x] = cell;
-            x = tail + 1;
-            last = code;
-            at = next;
+        for (const char *block = at + 1; ends; ends &= ends - 1) {
+            size_t len = (size_t)(block - at) + (size_t)__builtin_ctzll(ends);
+            uint32_t cell, code;
+            if (!decode_sized(at, len, &cell, &code) || char_classes[code] > CHAR_WIDE_PICTURE)
+                goto done;
+            uint32_t *tail = cells + (char_classes[code] & 1);
+            if (tail >= cells_end)
+                goto done;
+            *tail = CELL_TAIL;
+            *cells = cell;
+            cells = tail + 1;
+            at += len;
         }
     }
-    if (x > from) {
-        cells_commit(row, from, x, pen, was_tail);
-        advance(term, x, limit);
-        term->last = last;
+done:
+    *text = at;
+    return cells;
+}
+
+static const char *print_blocks(Term *term, const char *at, const char *end)
+{
+    int from = term->cursor.x, limit = right_limit(term);
+    GridRow *row = row_at(term, term->cursor.y);
+    Pen pen = term->cursor.pen;
+    bool was_tail = cells_open(row, term->cols, from, pen_flags(pen) | ROW_UNICODE);
+    int to =
+        (int)(decode_blocks(term->scanner, &at, end, row->text + from, row->text + limit + 1) - row->text);
+    if (to > from) {
+        cells_commit(row, from, to, pen, was_tail);
+        advance(term, to, limit);
+        const uint32_t *last = &row->text[to - 1 - (row->text[to - 1] == CELL_TAIL)];
+        utf8_decode((const char *)last, sizeof *last, &term->last);
     }
     return at;
 }

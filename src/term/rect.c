@@ -1,5 +1,5 @@
 /* The operations on rectangles. */
-#include "term/state.h"
+#include "term/codec.h"
 
 /* Reads top, left, bottom and right from parameter `i` on. False if they enclose nothing. */
 static bool read_rect(const Term *term, const Csi *csi, int i, Rect *rect)

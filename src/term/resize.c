@@ -1,6 +1,6 @@
 /* A change of size. The main screen is rewrapped, and trades rows with the history at its top. The
  * alternate screen is cropped, since its program redraws it. */
-#include "term/state.h"
+#include "term/codec.h"
 
 #include <stdlib.h>
 
@@ -82,6 +82,12 @@ static void place(Follower *follower, const Flow *flow, int x)
     cursor->pending = x >= flow->cols;
 }
 
+/* A screen of one column holds a wide cell without its tail. */
+static int width_at(const Term *term, const Grid *grid, const GridRow *row, int x)
+{
+    return grid->cols == 1 ? cell_cluster(&term->pool, row->text[x]).width : 1 + cells_is_tail(row, x + 1);
+}
+
 /* Where the blanks start that an erase painted up to the right edge, or the row's length. They are no text,
  * so they reach the new edge instead of wrapping. */
 static int painted_from(const GridRow *row, int cols)
@@ -102,8 +108,7 @@ static void rewrap_row(Term *term, const Grid *grid, int y, Flow *flow, Follower
     if (followers->y == y)
         len = CLAMP(followers->x, len, row->len);
     for (int x = 0, width; x < len; x += width) {
-        width =
-            grid->cols == 1 ? cell_cluster(&term->pool, row->text[x]).width : 1 + cells_is_tail(row, x + 1);
+        width = width_at(term, grid, row, x);
         int landed = add_cell(flow, row->text[x], width, cells_pen(row, x));
         for (Follower *f = followers; f < followers + FOLLOWERS; f++)
             if (f->y == y && f->x >= x && f->x < MIN(x + width, len))
@@ -117,11 +122,15 @@ static void rewrap_row(Term *term, const Grid *grid, int y, Flow *flow, Follower
         cells_erase(last_row(flow), flow->cols, end, flow->cols, cells_pen(row, len));
 }
 
-static void crop_row(const Grid *grid, int y, Flow *flow, Follower *followers)
+static void crop_row(const Term *term, const Grid *grid, int y, Flow *flow, Follower *followers)
 {
     GridRow *row = add_row(flow);
-    cells_copy(row, flow->cols, 0, grid->rows[y], 0, MIN(grid->cols, flow->cols));
-    row->wraps = grid->rows[y]->wraps;
+    const GridRow *old = grid->rows[y];
+    if (grid->cols == 1 && old->len)
+        add_cell(flow, old->text[0], width_at(term, grid, old, 0), cells_pen(old, 0));
+    else
+        cells_copy(row, flow->cols, 0, old, 0, MIN(grid->cols, flow->cols));
+    row->wraps = old->wraps;
     for (Follower *f = followers; f < followers + FOLLOWERS; f++)
         if (f->y == y)
             place(f, flow, MIN(f->x, flow->cols - (f->x != grid->cols)));
@@ -192,7 +201,7 @@ static void resize_screen(Term *term, Screen *screen, Cursor *cursor, int cols, 
         rewrap_row(term, grid, y, &flow, followers);
     }
     for (int y = rewrapped; y < used; y++)
-        crop_row(grid, y, &flow, followers);
+        crop_row(term, grid, y, &flow, followers);
     if (followers[1].y >= used) {
         place(&followers[1], &flow, MIN(followers[1].x, cols - 1));
         screen->saved.y += followers[1].y - used + 1;

@@ -2,7 +2,7 @@
  *
  * One function lists the fields for both ways, so saving and loading cannot drift apart. Loading checks
  * each value, since the rest of the emulator trusts them. */
-#include "term/state.h"
+#include "term/codec.h"
 
 enum { VERSION = 1 };
 
@@ -63,7 +63,7 @@ static void pipe_cursor(Pipe *pipe, const Term *term, Cursor *cursor)
 static void save_row(const Term *term, const GridRow *row, RowBuf *encoded, Buf *out)
 {
     rowbuf_clear(encoded);
-    codec_encode(row, row->len, &term->pool, encoded);
+    codec_encode(term, row, row->len, encoded);
     row_put(out, rowbuf_row(encoded));
     for (int x = 0; row->flags & ROW_LOOKS && x < row->len; x++) {
         int from = x;

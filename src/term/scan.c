@@ -1,6 +1,7 @@
 #include "term/scan.h"
 
 #include "base/base.h"
+#include "term/grid.h"
 
 static size_t scalar_ascii(const char *text, size_t len)
 {
@@ -52,16 +53,57 @@ __attribute__((target("avx2"))) static inline uint32_t avx2_above(const char *bl
     __m256i bytes = _mm256_add_epi8(_mm256_loadu_si256((const __m256i *)block), _mm256_set1_epi8(add));
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(bytes, _mm256_set1_epi8(bound)));
 }
+
+/* A cell's UTF-8 is its bytes that are not 0. No byte of UTF-8 is CELL_POOLED. */
+__attribute__((target("avx2"))) static int avx2_pack(const uint32_t *cells, int count, char **text)
+{
+    char *out = *text;
+    int x = 0;
+    for (; x + 4 <= count; x += 4) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)(cells + x));
+        if (_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(CELL_POOLED))))
+            break;
+        unsigned zeros = (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_setzero_si128()));
+        for (int half = 0; half < 2; half++, zeros >>= 8, bytes = _mm_srli_si128(bytes, 8)) {
+            __m128i places = _mm_loadl_epi64((const __m128i *)&zero_bit_places[zeros & 255]);
+            _mm_storel_epi64((__m128i *)out, _mm_shuffle_epi8(bytes, places));
+            out += __builtin_popcount(~zeros & 255);
+        }
+    }
+    *text = out;
+    return x;
+}
 #elif defined(__aarch64__)
 #include <arm_neon.h>
 
+static const uint8_t bit_values[] = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+
+/* Like avx2_pack. */
+static int neon_pack(const uint32_t *cells, int count, char **text)
+{
+    char *out = *text;
+    int x = 0;
+    for (; x + 4 <= count; x += 4) {
+        uint8x16_t bytes = vld1q_u8((const uint8_t *)(cells + x));
+        if (vmaxvq_u8(vceqq_u8(bytes, vdupq_n_u8(CELL_POOLED))))
+            break;
+        for (int half = 0; half < 2; half++) {
+            uint8x8_t two = half ? vget_high_u8(bytes) : vget_low_u8(bytes);
+            unsigned zeros = vaddv_u8(vand_u8(vceqz_u8(two), vld1_u8(bit_values)));
+            vst1_u8((uint8_t *)out, vtbl1_u8(two, vcreate_u8(zero_bit_places[zeros])));
+            out += __builtin_popcount(~zeros & 255);
+        }
+    }
+    *text = out;
+    return x;
+}
+
 static inline uint32_t neon_above(const char *block, int8_t add, int8_t bound)
 {
-    static const uint8_t places[] = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
     uint8x16_t halves[2];
     for (int half = 0; half < 2; half++) {
         int8x16_t bytes = vaddq_s8(vld1q_s8((const int8_t *)block + 16 * half), vdupq_n_s8(add));
-        halves[half] = vandq_u8(vcgtq_s8(bytes, vdupq_n_s8(bound)), vld1q_u8(places));
+        halves[half] = vandq_u8(vcgtq_s8(bytes, vdupq_n_s8(bound)), vld1q_u8(bit_values));
     }
     uint8x16_t sums = vpaddq_u8(halves[0], halves[1]);
     sums = vpaddq_u8(sums, sums);
@@ -95,12 +137,12 @@ const Scanner *scanner_at(size_t index)
 {
     static const Scanner scanners[] = {
 #if defined(__x86_64__)
-        {"avx2", avx2_ascii, avx2_starts},
-        {"sse2", sse2_ascii, sse2_starts},
+        {"avx2", avx2_ascii, avx2_starts, avx2_pack},
+        {"sse2", sse2_ascii, sse2_starts, NULL},
 #elif defined(__aarch64__)
-        {"neon", neon_ascii, neon_starts},
+        {"neon", neon_ascii, neon_starts, neon_pack},
 #endif
-        {"scalar", scalar_ascii, scalar_starts},
+        {"scalar", scalar_ascii, scalar_starts, NULL},
     };
 #if defined(__x86_64__)
     index += !__builtin_cpu_supports("avx2");

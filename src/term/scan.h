@@ -1,4 +1,4 @@
-/* The vector instructions: finding text in a block of bytes, and moving ASCII in and out of cells. */
+/* The vector instructions: finding text in a block of bytes, and moving it in and out of cells. */
 #pragma once
 #include "base/buf.h"
 
@@ -12,7 +12,13 @@ typedef struct {
     size_t (*ascii)(const char *text, size_t len);
     /* A bit for each of SCAN_BLOCK bytes that does not continue a UTF-8 character, the first one lowest. */
     uint32_t (*starts)(const char *block);
+    /* Writes the UTF-8 of cells at `*text` and moves that on, four cells at a time while none is pooled.
+     * Needs room for four bytes a cell. Returns how many it took. NULL if a plain loop is as fast. */
+    int (*pack)(const uint32_t *cells, int count, char **text);
 } Scanner;
+
+/* Entry n lists the places of the zero bits of n, a byte each and the first one lowest. Generated. */
+extern const uint64_t zero_bit_places[256];
 
 /* Those that this processor can run, the fastest first. NULL past the last. */
 const Scanner *scanner_at(size_t index);

@@ -1,9 +1,10 @@
 /* The inside of a Term, and what its files call in one another. Nothing outside this folder includes it. */
 #pragma once
 #include "base/base.h"
-#include "term/codec.h"
+#include "term/grid.h"
 #include "term/history.h"
 #include "term/scan.h"
+#include "term/unicode.h"
 
 enum {
     CSI_MAX_BYTES = 512,
@@ -266,4 +267,5 @@ void ink_recolor(const Term *term, Row row, int blanks, RowBuf *out);
 
 /* lines.c */
 uint64_t lines_at_row(const Term *term, int y);
-void lines_transcribe(Term *term);
+/* Appends the text of the line that row `y` belongs to, as far as the start of that row. */
+void lines_text_above(const Term *term, int y, Buf *out);

@@ -1,4 +1,4 @@
-#include "term/state.h"
+#include "term/codec.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -164,11 +164,11 @@ bool term_row(const Term *term, int y, RowBuf *out)
         len--;
     if (term->inks || term->modes & MODE_REVERSE_VIDEO) {
         RowBuf plain = {0};
-        codec_encode(row, len, &term->pool, &plain);
+        codec_encode(term, row, len, &plain);
         ink_recolor(term, rowbuf_row(&plain), term->cols - len, out);
         rowbuf_free(&plain);
     } else {
-        codec_encode(row, len, &term->pool, out);
+        codec_encode(term, row, len, out);
     }
     return row->wraps && y < term->rows - 1;
 }

@@ -58,6 +58,15 @@ describe("a resize", function()
     assert.same({ bg = Pane.indexed(2) }, pane:style(11))
   end)
 
+  it("gives a wide character its second cell back after a width of one", function()
+    for _, screen in ipairs({ "", "\27[?47h" }) do
+      local pane = Pane.new(1, 2, screen .. "漢")
+      pane:resize(4, 2)
+      pane:feed("\27[3Gx")
+      assert.equal("漢x", pane:screen())
+    end
+  end)
+
   it("crops the alternate screen and rewraps the main one behind it", function()
     local pane = Pane.new(10, 4, "0123456789ab\27[?1049h\27[Habcd漢")
     pane:resize(5, 4)

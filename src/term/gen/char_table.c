@@ -1,4 +1,5 @@
-/* Runs at build time: writes the flat table behind char_class from utf8proc's data. */
+/* Runs at build time: writes the flat table behind char_class from utf8proc's data, and the table of
+ * shuffles for scan.c. */
 #include "term/unicode.h"
 
 #include <stdio.h>
@@ -38,9 +39,20 @@ int main(int argc, char **argv)
         fputs("usage: char_table WRITABLE-FILE\n", stderr);
         return 1;
     }
-    fputs("#include \"term/unicode.h\"\nconst uint8_t char_classes[CHAR_TABLE_SIZE] = {\n", out);
+    fputs("#include \"term/scan.h\"\n#include \"term/unicode.h\"\n", out);
+    fputs("const uint8_t char_classes[CHAR_TABLE_SIZE] = {\n", out);
     for (int32_t code = 0; code < CHAR_TABLE_SIZE; code++)
         fprintf(out, "%d,%s", classify(code), code % 64 == 63 ? "\n" : "");
+    fputs("};\n", out);
+
+    fputs("const uint64_t zero_bit_places[256] = {\n", out);
+    for (int bits = 0; bits < 256; bits++) {
+        unsigned long long places = 0;
+        for (int place = 7; place >= 0; place--)
+            if (!(bits >> place & 1))
+                places = places << 8 | (unsigned)place;
+        fprintf(out, "%#llx,\n", places);
+    }
     fputs("};\n", out);
     return fclose(out) != 0;
 }
