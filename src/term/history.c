@@ -6,6 +6,9 @@
 
 #include <stdlib.h>
 #include <zstd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum { DEFAULT_LINES = 50000, BASE_BYTES = 16 << 20, BYTES_PER_LINE = 1 << 10, ZSTD_LEVEL = 1 };
 /* A full page, the longest line, and the heaviest row that can take a line over its limit. */
@@ -360,14 +363,19 @@ bool history_compact(History *history, size_t budget)
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_checksumFlag, 1);
     Buf packed = {0};
     bool working = true;
-    for (size_t done = 0; working && done < budget && history->raw < history->count;
+    for (size_t done = 0; working && done <= budget && history->raw < history->count;
          history->raw += working) {
         done += page_size(&history->pages[history->raw]);
         working = pack(history, &history->pages[history->raw], zstd, &packed);
     }
     buf_free(&packed);
     ZSTD_freeCCtx(zstd);
-    return working && history->raw < history->count;
+    bool more = working && history->raw < history->count;
+#ifdef __GLIBC__
+    if (!more)
+        malloc_trim(0); /* the raw pages were inside the heap, where free gives nothing back */
+#endif
+    return more;
 }
 
 enum { SAVED_RAW, SAVED_PACKED, SAVED_STORED };

@@ -29,5 +29,5 @@ static inline PoolEntry *pool_entry(const Pool *pool, uint32_t id)
 /* Borrowed until the pool changes. */
 static inline Bytes pool_get(const Pool *pool, uint32_t id)
 {
-    return id ? (Bytes){pool_entry(pool, id)->data, pool_entry(pool, id)->len} : (Bytes){0};
+    return id ? (Bytes){pool_entry(pool, id)->data, pool_entry(pool, id)->len} : (Bytes){"", 0};
 }

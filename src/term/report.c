@@ -117,7 +117,7 @@ void report_dispatch(Term *term, const Csi *csi)
 static bool describe_setting(const Term *term, Bytes name, Buf *out)
 {
     if (bytes_are(name, "m"))
-        sgr_describe(term->cursor.pen, out);
+        sgr_describe(term->cursor.pen, &term->pool, out);
     else if (bytes_are(name, "r"))
         buf_printf(out, "%d;%d", term->margins.top + 1, term->margins.bottom + 1);
     else if (bytes_are(name, "s"))

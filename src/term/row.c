@@ -169,17 +169,18 @@ void run_truncate(RowBuf *buf, size_t len)
 {
     buf->text.len = len;
     RowReader reader = row_reader(rowbuf_row(buf));
-    size_t total = buf->runs.len, last_len = 0;
+    Bytes runs = reader.rest.runs;
+    size_t last_len = 0;
     *buf = (RowBuf){.text = buf->text, .runs = buf->runs};
     buf->runs.len = 0;
     for (Bytes run; reader.rest.runs.len && run_next(&reader, &run); last_len = run.len) {
         buf->last_run = buf->runs.len + 1;
-        buf->runs.len = total - reader.rest.runs.len;
+        buf->runs.len = runs.len - reader.rest.runs.len;
         buf->covered += run.len;
-        buf->link_at = reader.link.len ? (size_t)(reader.link.data - buf->runs.data) : 0;
+        buf->link_at = reader.link.len ? (size_t)(reader.link.data - runs.data) : 0;
         buf->link_len = reader.link.len;
     }
-    if (buf->last_run) {
+    if (buf->last_run && buf->runs.data) {
         reopen_last_run(buf, NULL);
         buf_put_uint(&buf->runs, last_len);
     }

@@ -110,10 +110,10 @@ static void describe_color(Buf *out, int base, Color color)
         buf_printf(out, ";%d", index < 8 ? base + index : base + 60 + index - 8);
 }
 
-void sgr_describe(Pen pen, Buf *out)
+void sgr_describe(Pen pen, const Pool *pool, Buf *out)
 {
     static const int codes[] = {1, 2, 3, 5, 7, 8, 9, 53};
-    Style style = pen_style((Pen){pen.look, pen.extra & COLOR_MASK}, NULL);
+    Style style = pen_style(pen, pool);
     buf_put_byte(out, '0');
     for (size_t i = 0; i < COUNT(codes); i++)
         if (pen.look & effects[codes[i]].set)

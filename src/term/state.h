@@ -232,7 +232,7 @@ void csi_dispatch(Term *term, const Csi *csi);
 
 /* sgr.c */
 void sgr_apply(Pen *pen, const Csi *csi, int from);
-void sgr_describe(Pen pen, Buf *out);
+void sgr_describe(Pen pen, const Pool *pool, Buf *out);
 
 /* modes.c */
 bool modes_dispatch(Term *term, const Csi *csi);
