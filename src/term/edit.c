@@ -76,11 +76,6 @@ void edit_scroll(Term *term, int count)
     scroll(term, term->margins.top, count, true);
 }
 
-static bool between_sides(const Term *term)
-{
-    return term->cursor.x >= term->margins.left && term->cursor.x <= term->margins.right;
-}
-
 static bool inside_margins(const Term *term)
 {
     return between_sides(term) && term->cursor.y >= term->margins.top &&

@@ -18,8 +18,8 @@ static void wrap(Term *term)
     Cursor *cursor = &term->cursor;
     if (full_width(term) && (cursor->y == term->margins.bottom || cursor->y < term->rows - 1))
         row_at(term, cursor->y)->wraps = true;
-    cursor->x = term->margins.left;
     edit_index(term);
+    cursor->x = term->margins.left;
 }
 
 /* Moves on after printing up to column `end`. */
@@ -48,7 +48,7 @@ static void put_cell(Term *term, uint32_t text, int width, int inserted, Pen pen
     }
     GridRow *row = row_at(term, cursor->y);
     int limit = right_limit(term);
-    if (term->modes & MODE_INSERT)
+    if (term->modes & MODE_INSERT && between_sides(term))
         cells_shift(row, term->cols, cursor->x, limit + 1, MIN(inserted, width), (Pen){0});
     cells_put(row, term->cols, cursor->x, text, width, pen);
     advance(term, cursor->x + width, limit);
@@ -128,12 +128,10 @@ void print_repeat(Term *term, int count)
         count = full + (count - full) % per_row;
     while (count-- > 0) {
         print_code(term, code);
-        if (!term->scanner || width > 1 || term->cursor.pending)
+        if (!term->scanner || width > 1 || !prints_plainly(term))
             continue;
         GridRow *row = row_at(term, term->cursor.y);
         int x = term->cursor.x, limit = right_limit(term), end = MIN(x + count, limit + 1);
-        if (term->modes & MODE_INSERT && end > x)
-            cells_shift(row, term->cols, x, limit + 1, end - x, (Pen){0});
         cells_fill(row, term->cols, x, end, row->text[x - 1], term->cursor.pen);
         advance(term, end, limit);
         count -= end - x;

@@ -144,6 +144,11 @@ static inline bool full_width(const Term *term)
     return term->margins.left == 0 && term->margins.right == term->cols - 1;
 }
 
+static inline bool between_sides(const Term *term)
+{
+    return term->cursor.x >= term->margins.left && term->cursor.x <= term->margins.right;
+}
+
 /* The last column that the cursor can reach from where it is. */
 static inline int right_limit(const Term *term)
 {

@@ -22,6 +22,8 @@ describe("printing", function()
     { "inserts in insert mode", "abcdefghij\r\27[4hXY", "XYabcdefgh" },
     { "returns on a line feed in newline mode", "a\nb\27[20h\nc", "a| b|c" },
     { "wraps between side margins", "\27[?69h\27[2;4sabcdefgh", "abcd| efg| h" },
+    { "scrolls nothing from outside side margins", "\27[?69h\27[2;4s\27[4;2Ha\27[10Gbc", "||| c       b" },
+    { "inserts nothing outside side margins", "abcd\27[?69h\27[2;4s\27[4hX", "Xbcd" },
     { "repeats", "ab\27[3b漢\27[b", "abbbb漢漢" },
     { "repeats nothing after a control", "a\r\n\27[3b", "a" },
     { "ends a huge repeat in the right column", "x\27[65535b", ("xxxxxxxxxx|"):rep(3) .. "xxxxxx" },
