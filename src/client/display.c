@@ -144,23 +144,22 @@ static bool write_last(const char *text)
     return tty_write(bytes_of(text), LEAVE_WRITE_MS);
 }
 
-/* Terminals answer in order. So once DA1 is answered, no report or earlier answer is still on its way. */
-static bool stop_reports(bool drain)
+static bool undo_modes(void)
 {
-    if (!write_last(reports_off) || (display.cursor.shape && !write_last(USERS_CURSOR_SHAPE)) ||
-        (display.cursor.color && !write_last(USERS_CURSOR_COLOR)) ||
-        (display.title.len && !write_last(POP_TITLE)))
-        return false;
-    if (drain && write_last("\033[c"))
-        tty_skip_to_attributes(LEAVE_ANSWER_MS);
-    return true;
+    return write_last(reports_off) && (!display.cursor.shape || write_last(USERS_CURSOR_SHAPE)) &&
+           (!display.cursor.color || write_last(USERS_CURSOR_COLOR)) &&
+           (!display.title.len || write_last(POP_TITLE));
 }
 
 static void give_back(bool drain)
 {
     if (!taken)
         return;
-    if (!outer.modern || stop_reports(drain))
+    tty_stop_blocking();
+    bool alive = !outer.modern || undo_modes();
+    if (alive && outer.modern && drain)
+        tty_drain(LEAVE_ANSWER_MS);
+    if (alive)
         tty_write(buf_bytes(&display.leave), LEAVE_WRITE_MS);
     tty_restore();
     taken = false;

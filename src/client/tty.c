@@ -1,12 +1,13 @@
 #include "client/tty.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <termios.h>
 #include <time.h>
 #include <unistd.h>
 
-static int tty = -1;
+static int tty = -1, saved_flags;
 static struct termios saved;
 
 int tty_take(int fd)
@@ -19,12 +20,19 @@ int tty_take(int fd)
     if (tcsetattr(fd, TCSANOW, &raw) < 0)
         return -errno;
     tty = fd;
+    saved_flags = fcntl(fd, F_GETFL);
     return 0;
+}
+
+void tty_stop_blocking(void)
+{
+    fcntl(tty, F_SETFL, saved_flags | O_NONBLOCK);
 }
 
 void tty_restore(void)
 {
     tcsetattr(tty, TCSANOW, &saved);
+    fcntl(tty, F_SETFL, saved_flags);
 }
 
 static bool wait_for(short event, int timeout_ms)
@@ -39,14 +47,12 @@ static bool wait_for(short event, int timeout_ms)
 
 bool tty_write(Bytes bytes, int timeout_ms)
 {
-    for (bool wait = timeout_ms >= 0; bytes.len; wait = true) {
-        if (wait && !wait_for(POLLOUT, timeout_ms))
-            return false;
+    while (bytes.len) {
         ssize_t done = write(tty, bytes.data, bytes.len);
-        if (done < 0 && errno != EAGAIN && errno != EINTR)
-            return false;
         if (done > 0)
             bytes = (Bytes){bytes.data + done, bytes.len - (size_t)done};
+        else if ((errno != EAGAIN && errno != EINTR) || !wait_for(POLLOUT, timeout_ms))
+            return false;
     }
     return true;
 }
@@ -58,10 +64,13 @@ static int64_t now_ms(void)
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-/* A byte at a time, so that what the user types after the answer is left for the shell. */
-void tty_skip_to_attributes(int timeout_ms)
+/* Terminals answer in order, so nothing older follows the answer to DA1. Reading a byte at a time leaves
+ * what the user types after it for the shell. */
+void tty_drain(int timeout_ms)
 {
     static const char start[] = "\033[?";
+    if ((saved_flags & O_ACCMODE) != O_RDWR || !tty_write(bytes_of("\033[c"), timeout_ms))
+        return;
     int64_t deadline = now_ms() + timeout_ms;
     size_t matched = 0;
     char byte;
