@@ -71,6 +71,7 @@ for _, row in ipairs(ROWS) do
   if wanted:find("," .. row[1] .. ",", 1, true) and (not row.alone or bench:among({ "lunette" })[1]) then
     math.randomseed(bench.seed)
     local ok, message = pcall(require("tests.bench.rows." .. row[2])[row[1]], bench)
+    if not ok and tostring(message):find("interrupted!") then os.exit(130) end
     if not ok then
       print(("The row %s failed: %s\n"):format(row[1], message))
       bench.failed = true

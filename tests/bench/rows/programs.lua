@@ -56,4 +56,21 @@ function rows.keys()
   compare("parseKey from Lua, ns", "string.upper", { uv.exepath(), "tests/bench/keys.lua" }, 2)
 end
 
+function rows.primitives()
+  local report = Report.new("Primitives, ms", { "lunette", "peer" })
+  local world <close> = Server.start()
+  local process = world:run(
+    { uv.exepath(), "tests/bench/primitives.lua" },
+    { cwd = uv.cwd(), timeoutMs = 120000 }
+  )
+  local pattern = "([^\n]-) +([%d.]+) ms +([^\n]-) +([%d.]+) ms[^\n]*target ([%d.]+)[^\n]*\n"
+  for name, ours, peer, theirs, speedUp in process.stdout:gmatch(pattern) do
+    local samples = { lunette = { tonumber(ours) }, peer = { tonumber(theirs) } }
+    local atMost = tonumber(("%.2g"):format(1 / speedUp))
+    report:add(("%s, beside %s"):format(name, peer), samples, { against = "peer", atMost = atMost })
+  end
+  assert(process.status == 0 and #report.lines > 0, process:describe())
+  report:print()
+end
+
 return rows
