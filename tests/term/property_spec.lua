@@ -94,6 +94,23 @@ describe("the emulator", function()
     end)
   end)
 
+  it("keeps a history of many pages through compression, saves and large resizes", function()
+    noise.each(4, function()
+      local pane, still = Pane.new(40, 5), Pane.new(40, 5)
+      for _ = 1, 12 do
+        local output = noise.prose(random(200))
+        pane:feed(output)
+        still:feed(output)
+        pane:compact(random(0, 50000))
+        pane:resize(random(random(300)), random(1000))
+        pane = assert(Pane.load(pane:save(), pane.store))
+        local number = random(0, #still:lines() - 1)
+        assert.same(still:line(number), pane:line(number))
+      end
+      assert.same(still:lines(), pane:lines())
+    end)
+  end)
+
   it("reads the same in every way after any output and resize", function()
     noise.each(150, function()
       local pane = Pane.new(size())
