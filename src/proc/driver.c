@@ -1,6 +1,6 @@
 /* Each run is a few top-level lines on bash's own input: `break 2` would end a loop that read them, and a
- * function would make `declare` local. Bash reads them a byte at a time, so what every run needs is sent
- * once and kept in variables. Its own output goes to the null device, and so does the trace of these lines.
+ * function would make `declare` local. Bash reads them a byte at a time, so what every run needs comes
+ * in two variables. Its own output goes to the null device, and so does the trace of these lines.
  * They must hold under `set -eu`, `set -a`, `set -C`, and with any function or alias defined. */
 #include "proc/driver.h"
 #include "base/base.h"
@@ -159,13 +159,15 @@ static void put_snapshot(Buf *script, const char *path)
                 "\\builtin unset __lunette_p;" SEND("R") "\n");
 }
 
+void driver_put_environment(Environment *env)
+{
+    environment_set(env, "__lunette_run", RUN);
+    environment_set(env, "__lunette_reply", REPLY);
+}
+
 void driver_put_session(Buf *script, const ShellRun *run)
 {
-    put(script, "exec 59>&1 >/dev/null 2>&1;readonly __lunette_run=");
-    put_quoted(script, RUN);
-    put(script, " __lunette_reply=");
-    put_quoted(script, REPLY);
-    put(script, "\n");
+    put(script, "exec 59>&1 >/dev/null 2>&1;declare -r +x __lunette_run __lunette_reply\n");
     for (Variables at = run->session_env; seek(&at); at += 2)
         put_export(script, exported_name(at[0]), at[1]);
     if (run->snapshot)

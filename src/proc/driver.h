@@ -16,5 +16,6 @@ enum {
 bool driver_skips(const char *name); /* the variables that bash must set for itself */
 /* The first name that cannot be exported, or NULL. */
 const char *driver_bad_name(Variables variables);
+void driver_put_environment(Environment *env); /* what bash must start with */
 void driver_put_session(Buf *script, const ShellRun *run);
 void driver_put_run(Buf *script, const ShellRun *run, const char *output_path);

@@ -186,6 +186,7 @@ static bool create_session(Shell *shell, const ShellRun *run, Buf *failure)
     uv_loop_t *loop = shell->timer.loop;
     BashEvents events = {on_reply, on_broken, on_bash_exit, shell};
     environment_begin(&env, run->host_env, driver_skips);
+    driver_put_environment(&env);
     int error = bash_start(loop, &env, run->host_cwd, &events, &shell->bash, &step);
     /* The caller's directory may be gone. That is no obstacle to a command that is to run elsewhere. */
     if (error && step == PTY_STEP_CWD && run->cwd && shell_path_is_absolute(run->cwd))

@@ -54,6 +54,7 @@ static void map_set(PidMap *map, int pid, int value)
 typedef struct {
     Buf processes;
     bool read, failed;
+    bool pids_only; /* nothing will be signalled, so a child need not be looked at */
 } Table;
 
 static int by_parent(const void *a, const void *b)
@@ -77,10 +78,11 @@ static void append_children(Table *table, int parent, Buf *out)
 {
     Buf pids = {0};
     if (!table->read && process_children(parent, &pids) != -ENOSYS) {
-        Process child;
-        for (size_t i = 0; i < LENGTH(pids, int); i++)
-            if (process_get(ITEMS(pids, int)[i], &child) == 0 && child.parent == parent)
+        for (size_t i = 0; i < LENGTH(pids, int); i++) {
+            Process child = {.pid = ITEMS(pids, int)[i], .start = UINT64_MAX};
+            if (table->pids_only || (process_get(child.pid, &child) == 0 && child.parent == parent))
                 buf_append(out, &child, sizeof child);
+        }
         buf_free(&pids);
         return;
     }
@@ -321,7 +323,7 @@ int tree_kill(const TreeQuery *query, int signal)
 
 void tree_descendants(int pid, Buf *pids)
 {
-    Table table = {0};
+    Table table = {.pids_only = true};
     Buf set = {0};
     Process root;
     if (pid < 1 || process_get(pid, &root) != 0)

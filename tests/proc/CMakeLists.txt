@@ -9,8 +9,8 @@ endfunction()
 
 proc_module(native native.c)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  proc_module(children children.c)
-  target_link_options(proc-children PRIVATE LINKER:--wrap=open,--wrap=access)
+  proc_module(scan scan.c)
+  target_link_options(proc-scan PRIVATE LINKER:--wrap=access)
 endif()
 
 add_executable(proc-family family.c)

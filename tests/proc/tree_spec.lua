@@ -43,11 +43,13 @@ local function expectGroupGone(group)
   end)
 end
 
-local function describeWalk(name, trees, size)
+local SIZE = 150
+
+local function describeWalk(name, trees)
   describe(name, function()
     for _, shape in ipairs({ "wide", "deep", "threads" }) do
       it("lists and kills a " .. shape .. " tree, parents first and each once", function()
-        local count = shape == "threads" and 4 or size
+        local count = shape == "threads" and 4 or SIZE
         local root = start({ helpers.family, shape, tostring(count) }, shape == "threads" and count or 1)
         local parents, seen = census(), { [root.pid] = true }
         local listed = trees.listDescendants(root.pid)
@@ -64,7 +66,7 @@ local function describeWalk(name, trees, size)
 
     it("lets no child escape that is forked during the walk", function()
       for _, signal in ipairs({ 9, 15, 9, 15 }) do
-        local root = start({ helpers.family, "growing", tostring(size) })
+        local root = start({ helpers.family, "growing", tostring(SIZE) })
         trees.killTree(root.pid, signal)
         expectGroupGone(root.pid)
       end
@@ -72,16 +74,15 @@ local function describeWalk(name, trees, size)
   end)
 end
 
-describeWalk("the walk of a process tree", natives, 150)
+describeWalk("the walk of a process tree", natives)
 
-if package.searchpath("tests.proc.children", package.cpath) then
-  local children = require("tests.proc.children")
-  describeWalk("the walk through a stand-in for /proc's children files", children, 12)
+if package.searchpath("tests.proc.scan", package.cpath) then
+  local scan = require("tests.proc.scan")
+  describeWalk("the walk on a kernel without children files", scan)
 
-  it("the stand-in is what that walk reads", function()
-    local before = children.filesRead()
-    children.listDescendants(start({ helpers.family, "threads", "2" }, 2).pid)
-    assert.is_true(children.filesRead() >= before + 5)
+  it("that walk has asked for the file, and was refused", function()
+    scan.listDescendants(uv.os_getpid())
+    assert.is_true(scan.wasRefused())
   end)
 end
 

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static int read_file(int pid, const char *name, Buf *out)
@@ -106,16 +107,20 @@ int process_children(int pid, Buf *pids)
         return -ENOSYS;
 
     char path[48];
+    struct stat folder;
     snprintf(path, sizeof path, "/proc/%d/task", pid);
-    DIR *threads = opendir(path);
-    if (!threads)
+    /* The folder has a link for each thread, and two more. That is cheaper to ask than its entries. */
+    bool alone = stat(path, &folder) == 0 && folder.st_nlink == 3;
+    DIR *threads = alone ? NULL : opendir(path);
+    if (!alone && !threads)
         return -errno;
     Buf text = {0};
-    for (int thread; (thread = next_id(threads));) {
+    for (int thread = alone ? pid : next_id(threads); thread; thread = alone ? 0 : next_id(threads)) {
         snprintf(path, sizeof path, "task/%d/children", thread);
         read_file(pid, path, &text);
     }
-    closedir(threads);
+    if (threads)
+        closedir(threads);
     buf_put_byte(&text, 0);
     char *at = text.data;
     for (int child; (child = (int)strtol(at, &at, 10)) > 0;)
