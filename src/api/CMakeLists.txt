@@ -11,8 +11,6 @@ set_target_properties(core_module PROPERTIES PREFIX "" OUTPUT_NAME core
                                              LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/lunette)
 if(APPLE)
   target_link_options(core_module PRIVATE -undefined dynamic_lookup)
-elseif(WIN32)
-  target_link_libraries(core_module PRIVATE PkgConfig::LUA)
 else()
   # luv may still close our handles after Lua has let go of the module.
   target_link_options(core_module PRIVATE -Wl,-z,nodelete)

@@ -34,7 +34,7 @@ static int call_listener(lua_State *L)
 }
 
 /* Even the arguments are pushed in protected mode. An error goes where those of luv's callbacks go. */
-static void tell(lua_State *L, int listener, Event *event)
+static void emit(lua_State *L, int listener, Event *event)
 {
     lua_pushcfunction(L, call_listener);
     lua_pushlightuserdata(L, event);
@@ -54,10 +54,10 @@ void job_begin(Job *job, lua_State *L, int self)
     job->listener = luaL_ref(L, LUA_REGISTRYINDEX);
 }
 
-static void tell_chunk(const Job *job, Buf *text)
+static void emit_chunk(const Job *job, Buf *text)
 {
     if (text->len)
-        tell(job->L, job->listener, &(Event){.name = "chunk", .text = buf_bytes(text)});
+        emit(job->L, job->listener, &(Event){.name = "chunk", .text = buf_bytes(text)});
     buf_free(text);
 }
 
@@ -67,7 +67,7 @@ void job_data(void *user, const char *bytes, size_t len)
     Buf text = {0};
     if (!job->muted)
         utf8_repair(&job->repair, (Bytes){bytes, len}, &text);
-    tell_chunk(job, &text);
+    emit_chunk(job, &text);
 }
 
 void job_end(void *user, int status, const char *failure)
@@ -75,10 +75,10 @@ void job_end(void *user, int status, const char *failure)
     Job *job = user;
     Buf text = {0};
     utf8_repair_end(&job->repair, &text);
-    tell_chunk(job, &text);
+    emit_chunk(job, &text);
     Job ended = *job; /* the listener may begin the next run */
     job->active = false;
-    tell(ended.L, ended.listener, &(Event){"end", bytes_of(failure ? failure : ""), status});
+    emit(ended.L, ended.listener, &(Event){"end", bytes_of(failure ? failure : ""), status});
     luaL_unref(ended.L, LUA_REGISTRYINDEX, ended.listener);
     luaL_unref(ended.L, LUA_REGISTRYINDEX, ended.self);
 }

@@ -1,8 +1,7 @@
 option(LUNETTE_PORTABLE "On Linux, take the plain POSIX paths that macOS takes" OFF)
 
-if(WIN32)
-  set(system windows/*.c)
-elseif(APPLE)
+# cmake/cross/natives builds the windows folder.
+if(APPLE)
   set(system unix/*.c macos/*.c portable/*.c)
 elseif(LUNETTE_PORTABLE)
   set(system unix/*.c linux/process.c portable/*.c)

@@ -25,7 +25,7 @@ void bash_hold(Bash *bash, bool held); /* whether it keeps the loop running */
 int bash_pid(const Bash *bash);
 void bash_free(Bash *bash); /* it exits when it has run what it was sent */
 
-/* A pipe that bash opens by its path. */
+/* Where a run writes: a pipe that bash opens by its path. */
 typedef struct Outlet Outlet;
 
 /* `on_ready` runs on each turn of the loop while the outlet is watched and a read would not block. */
@@ -33,6 +33,7 @@ int outlet_open(uv_loop_t *loop, void (*on_ready)(void *user), void *user, Outle
 const char *outlet_path(const Outlet *outlet);
 void outlet_seal(Outlet *outlet); /* nobody else will open it, so the end of file may come */
 void outlet_watch(Outlet *outlet, bool watched, bool held);
+size_t outlet_backlog(const Outlet *outlet);                   /* bytes that wait to be read */
 bool outlet_announces_end(const Outlet *outlet);               /* if not, only a read finds it */
 ssize_t outlet_read(Outlet *outlet, char *buffer, size_t cap); /* 0 at the end, or UV_EAGAIN */
 void outlet_close(Outlet *outlet);

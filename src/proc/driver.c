@@ -11,6 +11,12 @@
 #define FAIL(message) "{ " SEND("F" message) ";\\builtin exit 1; }"
 #define TO_CHANNEL " >&59 2>&1"
 
+#ifdef _WIN32
+#define RUN_FILE "\"$__lunette_file\"" /* bash_start makes it */
+#else
+#define RUN_FILE "/dev/stdin<<<\"$__lunette_run\""
+#endif
+
 /* The command is evaluated in a one-pass loop in a sourced file, which give `break`, `continue` and `return`
  * something to leave. It stands in no condition, since that would turn `set -e` off. */
 static const char RUN[] =
@@ -167,7 +173,7 @@ void driver_put_environment(Environment *env)
 
 void driver_put_session(Buf *script, const ShellRun *run)
 {
-    put(script, "exec 59>&1 >/dev/null 2>&1;declare -r +x __lunette_run __lunette_reply\n");
+    put(script, "exec 59>&1 >/dev/null 2>&1;declare -r +x __lunette_{run,reply,file};" SEND("B") "\n");
     for (Variables at = run->session_env; seek(&at); at += 2)
         put_export(script, exported_name(at[0]), at[1]);
     if (run->snapshot)
@@ -227,7 +233,7 @@ void driver_put_run(Buf *script, const ShellRun *run, const char *output_path)
     put_quoted(script, output_path);
     /* On its way out, bash undoes every redirection but the outermost before it runs an EXIT trap. That one
      * is not the run's pipe, since background subshells would inherit a saved copy and hold it open. */
-    put(script, ";\\builtin . /dev/stdin<<<\"$__lunette_run\"" TO_CHANNEL "\n");
+    put(script, ";\\builtin . " RUN_FILE TO_CHANNEL "\n");
     put_env_pop(script, run->env);
     /* The reply has a line of its own, because some errors make bash discard the rest of a line. */
     put(script, "\\builtin eval \"$__lunette_reply\"\n");

@@ -7,6 +7,7 @@
 #define REPLY_MARK "<lunette reply>"
 
 enum {
+    REPLY_BEGUN = 'B',   /* what came before were bash's warnings as it started */
     REPLY_READY = 'R',   /* the snapshot has been sourced */
     REPLY_FAILURE = 'F', /* then the message; bash exits */
     REPLY_LEFT = 'L',    /* then the status of a command that left by return, break or continue */

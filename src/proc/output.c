@@ -9,7 +9,6 @@
 enum {
     QUIET_MS = 250,
     DRAIN_MS = 2000,
-    PIPE_HOLDS = 64 << 10,
     RELEASED_LOOK_MS = 10 * 1000,
 };
 
@@ -19,7 +18,7 @@ struct Output {
     Flow flow;
     OutputEvents events;
     enum { RUNNING, DRAINING, HURRYING, DRAINED, RELEASED } phase;
-    size_t owed; /* how much more may be the command's own */
+    size_t owed; /* what is left of the output that had come when the command ended */
     uint64_t ended_at, heard_at;
     bool paused, eof;
 };
@@ -143,7 +142,7 @@ void output_drain(Output *output)
     if (output->phase != RUNNING)
         return;
     output->phase = DRAINING;
-    output->owed = PIPE_HOLDS;
+    output->owed = outlet_backlog(output->outlet);
     output->ended_at = output->heard_at = now_ms();
     outlet_seal(output->outlet);
     uv_timer_start(&output->timer, on_timer, 0, 0);
@@ -154,6 +153,7 @@ void output_hurry(Output *output)
     output_drain(output);
     if (output->phase == DRAINING) {
         output->phase = HURRYING;
+        output->owed = outlet_backlog(output->outlet);
         uv_timer_start(&output->timer, on_timer, 0, 0);
     }
 }

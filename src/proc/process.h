@@ -3,6 +3,13 @@
 #pragma once
 #include "base/buf.h"
 
+/* Whether processes can be stopped, and the table says which group each is in. */
+#ifdef _WIN32
+enum { PROCESS_POSIX = false };
+#else
+enum { PROCESS_POSIX = true };
+#endif
+
 typedef enum {
     PROCESS_RUNNING,
     PROCESS_BLOCKED, /* in a wait that signals do not interrupt */

@@ -236,7 +236,7 @@ static void await_stops(Buf *stopping)
 
 static bool freezes(const Walk *walk)
 {
-    return walk->signal == PROCESS_TERM || walk->signal == PROCESS_KILL;
+    return PROCESS_POSIX && (walk->signal == PROCESS_TERM || walk->signal == PROCESS_KILL);
 }
 
 /* Collects, and stops from the top what is to be ended, until nothing is new. False if the process table
@@ -276,13 +276,13 @@ static bool collect_all(Walk *const *walks, size_t count, Buf *stopped)
 void walk_signal(Walk *const *walks, size_t count)
 {
     Buf stopped = {0};
-    bool complete = collect_all(walks, count, &stopped);
+    bool complete = collect_all(walks, count, &stopped) && PROCESS_POSIX;
     for (size_t w = 0; w < count; w++) {
         Walk *walk = walks[w];
         walk->signalled = 0;
         for (size_t i = LENGTH(walk->members, Process); i-- > 0;)
             walk->signalled += send_signal(&ITEMS(walk->members, Process)[i], walk->signal);
-        /* With no descriptor left to read the table, a group can still be reached. */
+        /* Where the table does not show a group, or no descriptor is left to read it, signal it whole. */
         const int groups[] = {walk->query.session, walk->query.groups[0], walk->query.groups[1]};
         for (size_t i = 0; !complete && i < COUNT(groups); i++)
             if (groups[i] > 1)

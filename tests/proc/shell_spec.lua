@@ -141,6 +141,11 @@ describe("a Shell", function()
     assert.equal(3, natives.run("trap 'exit 9' EXIT; (exit 3)").exitCode)
   end)
 
+  it("keeps the warnings of a starting bash out of the output", function()
+    local host = helpers.lua("io.write(natives.run('echo a; exit').output)", { LC_ALL = "no_SUCH" })
+    assert.equal("a\n", host:wait().stdout)
+  end)
+
   it("keeps `exec >file` for the run and `exec 3>file` for the session", function()
     run({ command = "exec >one 3>three; echo a", cwd = folder.path })
     assert.equal("b\n", (run("echo b; echo c >&3")))

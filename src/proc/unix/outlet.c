@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 struct Outlet {
@@ -57,6 +58,13 @@ void outlet_watch(Outlet *outlet, bool watched, bool held)
     if (watched != !!uv_is_active((uv_handle_t *)&outlet->poll))
         uv_poll_start(&outlet->poll, watched ? UV_READABLE : 0, on_poll);
     handle_hold(&outlet->poll, held);
+}
+
+size_t outlet_backlog(const Outlet *outlet)
+{
+    int count = 0;
+    ioctl(outlet->pipe.reader, FIONREAD, &count);
+    return (size_t)count;
 }
 
 bool outlet_announces_end(const Outlet *outlet)
