@@ -76,6 +76,13 @@ static bool is_console(const char *name)
     return starts_with(name, "linux");
 }
 
+/* xterm removes COLORTERM from the environment, and has had true colour by default since patch 331. */
+static bool is_recent_xterm(const char *name)
+{
+    const char *version = getenv("XTERM_VERSION"), *patch = version ? strchr(version, '(') : NULL;
+    return starts_with(name, "xterm") && patch && strtol(patch + 1, NULL, 10) >= 331;
+}
+
 static bool claims_true_color(const char *name)
 {
     static const char *const known[] = {"alacritty", "contour", "direct", "foot",
@@ -88,7 +95,7 @@ static bool claims_true_color(const char *name)
         strcmp(name, "dumb") == 0 || (starts_with(name, "screen") && getenv("STY")))
         return false;
     const char *claim = getenv("COLORTERM");
-    return starts_with(claim, "truecolor") || starts_with(claim, "24bit");
+    return starts_with(claim, "truecolor") || starts_with(claim, "24bit") || is_recent_xterm(name);
 }
 
 /* True if the host has an entry for `name` that is not meant for true colour. */

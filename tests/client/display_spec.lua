@@ -229,6 +229,8 @@ describe("the display on a lesser terminal", function()
     end
     assert.equal("#ff8700", shown("xterm-kitty"))
     assert.equal("#ff8700", shown("tmux-256color"))
+    assert.equal("#ff8700", shown("xterm", { XTERM_VERSION = "XTerm(379)" }))
+    assert.equal(208, shown("xterm-256color", { XTERM_VERSION = "XTerm(327)" }))
     assert.equal(208, shown("screen-256color", { COLORTERM = "truecolor", STY = "1.pts" }))
   end)
 
