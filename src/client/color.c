@@ -106,7 +106,7 @@ void color_fit(Style *style)
     style->bg = bg;
 }
 
-static int curses_color(Color color)
+int color_number(Color color)
 {
     return !color ? -1 : color & COLOR_RGB ? OUTER_TRUE_COLOR | (int)(color & 0xffffff) : (int)(color & 255);
 }
@@ -122,7 +122,7 @@ int color_pair(Color fg, Color bg)
     if (pair)
         return (int)pair;
     if (pairs.count >= pair_limit ||
-        init_extended_pair((int)pairs.count + 1, curses_color(fg), curses_color(bg)) == ERR)
+        init_extended_pair((int)pairs.count + 1, color_number(fg), color_number(bg)) == ERR)
         return -1;
     return (int)intern_add(&pairs, key);
 }

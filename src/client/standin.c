@@ -34,6 +34,11 @@ static void add_underline(Style *style)
     }
     if (style->underline_color && put_underline_color(style->underline_color))
         buf_printf(&ending, "\033[59m");
+    /* xterm turns the text black when it skips an SGR with colons. */
+    if (key.len && style->fg)
+        outer_put_with(&key, "setaf", color_number(style->fg));
+    else if (key.len)
+        buf_printf(&key, "\033[39m");
 }
 
 int standin_decoration(Style *style)

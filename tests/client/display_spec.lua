@@ -102,6 +102,13 @@ describe("the display", function()
     assert.equal("x", screen:draw({ x = 3, y = 20, { y = 20, { { text = "$x" } } } }))
   end)
 
+  it("repeats the text colour after an underline style, which makes xterm lose it", function()
+    local screen <close> = Painter.open({})
+    local output = screen:draw({ row({ text = "x", fg = "#010203", underline = 3, underlineColor = 9 }) })
+    assert.equal(1, count(output, "\27[4m\27[4:3m\27[58:5:9m\27[38;2;1;2;3mx"))
+    assert.equal(1, count(screen:draw({ row({ text = "y", underline = 2 }) }), "\27[4:2m\27[39my"))
+  end)
+
   it("cuts or pads a frame of another size", function()
     local screen <close> = Painter.open({ rows = 2, cols = 5 })
     screen:draw({ cols = 9, rows = 3, x = 9, y = 3, "abcd漢xyz", "123456789", "last" })
