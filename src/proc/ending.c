@@ -1,18 +1,19 @@
 /* Ending trees in the background. Walks run on a worker thread, one batch at a time. Between them a timer
  * looks at the known members only, less and less often. */
 #include "base/base.h"
+#include "base/list.h"
 #include "proc/handle.h"
 #include "proc/walk.h"
 
 #include <stdlib.h>
 
 enum {
+    BATCH_MAX = 16, /* hundreds of processes that exit in one instant would crowd us off the processors */
     LOOK_MAX_MS = 32,
     GIVE_UP_MS = 2000, /* after SIGKILL: a process stuck in the kernel must not hold its task for ever */
 };
 
 struct TreeEnding {
-    TreeEnding *next;
     Walk walk;
     bool due;    /* wants a walk */
     bool killed; /* has had SIGKILL */
@@ -25,7 +26,9 @@ struct TreeEnding {
 static _Thread_local struct Endings {
     uv_timer_t timer;
     uv_work_t work;
-    TreeEnding *waiting, *walking;
+    List waiting; /* the oldest first */
+    Walk *batch[BATCH_MAX];
+    size_t walking; /* how many the batch has */
     uint64_t look_ms;
 } endings;
 
@@ -33,17 +36,8 @@ static void advance(void);
 
 static void walk_batch(uv_work_t *work)
 {
-    Buf walks = {0};
-    for (TreeEnding *ending = OWNER(work, struct Endings, work)->walking; ending; ending = ending->next)
-        buf_append(&walks, &(Walk *){&ending->walk}, sizeof(Walk *));
-    walk_signal((Walk **)(void *)walks.data, walks.len / sizeof(Walk *));
-    buf_free(&walks);
-}
-
-static void push(TreeEnding **list, TreeEnding *ending)
-{
-    ending->next = *list;
-    *list = ending;
+    struct Endings *owner = OWNER(work, struct Endings, work); /* this thread has `endings` of its own */
+    walk_signal(owner->batch, owner->walking);
 }
 
 static void finish(TreeEnding *ending)
@@ -60,9 +54,9 @@ static void on_walked(uv_work_t *work, int status)
 {
     (void)status;
     uint64_t now = uv_now(work->loop);
-    TreeEnding *over = NULL;
-    for (TreeEnding *ending; (ending = endings.walking);) {
-        endings.walking = ending->next;
+    List over = {0};
+    while (endings.walking) {
+        TreeEnding *ending = OWNER(endings.batch[--endings.walking], TreeEnding, walk);
         ending->due = false;
         if (ending->walk.signal == PROCESS_TERM) {
             ending->deadline = now + (uint64_t)ending->grace_ms;
@@ -71,20 +65,19 @@ static void on_walked(uv_work_t *work, int status)
             ending->deadline = now + GIVE_UP_MS;
         }
         bool gone = !ending->walk.signalled || (ending->killed && now >= ending->deadline);
-        push(gone ? &over : &endings.waiting, ending);
+        list_add(gone ? &over : &endings.waiting, ending);
     }
     endings.look_ms = 1;
     advance();
-    for (TreeEnding *ending; (ending = over);) {
-        over = ending->next;
+    EACH (TreeEnding, ending, over)
         finish(ending);
-    }
+    list_free(&over);
 }
 
 static void on_look(uv_timer_t *timer)
 {
     uint64_t now = uv_now(timer->loop);
-    for (TreeEnding *ending = endings.waiting; ending; ending = ending->next) {
+    EACH (TreeEnding, ending, endings.waiting) {
         bool late = now >= ending->deadline;
         if (ending->due || (!late && walk_has_survivor(&ending->walk)))
             continue;
@@ -100,17 +93,18 @@ static void advance(void)
 {
     if (endings.walking)
         return;
-    for (TreeEnding **link = &endings.waiting, *ending; (ending = *link);) {
-        if (ending->due) {
-            *link = ending->next;
-            push(&endings.walking, ending);
-        } else {
-            link = &ending->next;
-        }
+    int kept = 0;
+    for (int i = 0; i < endings.waiting.count; i++) {
+        TreeEnding *ending = endings.waiting.items[i];
+        if (ending->due && endings.walking < BATCH_MAX)
+            endings.batch[endings.walking++] = &ending->walk;
+        else
+            endings.waiting.items[kept++] = ending;
     }
+    endings.waiting.count = kept;
     if (endings.walking)
         uv_queue_work(endings.timer.loop, &endings.work, walk_batch, on_walked);
-    else if (endings.waiting)
+    else if (kept)
         uv_timer_start(&endings.timer, on_look, endings.look_ms, 0);
 }
 
@@ -125,7 +119,7 @@ TreeEnding *tree_end(uv_loop_t *loop, const TreeQuery *query, int grace_ms, void
     ending->walk.query.token = query->token ? xstrdup(query->token) : NULL;
     ending->walk.query.spare = query->spare ? xstrdup(query->spare) : NULL;
     ending->walk.signal = grace_ms ? PROCESS_TERM : PROCESS_KILL;
-    push(&endings.waiting, ending);
+    list_add(&endings.waiting, ending);
     advance();
     return ending;
 }

@@ -281,7 +281,9 @@ void shell_cancel(Shell *shell)
         return;
     run->cancelled = run->ended = run->dropping = true;
     run->ended_at = uv_now(shell->timer.loop);
-    TreeQuery query = {.pid = shell->bash ? shell->session : 0, .session = shell->session};
+    TreeQuery query = {.pid = shell->session, .session = shell->session};
+    if (!shell->bash)
+        query = (TreeQuery){.session = tree_left_by(shell->session)};
     run->ending = tree_end(shell->timer.loop, &query, GRACE_MS, on_gone, shell);
     if (shell->bash) /* one that traps SIGTERM must not wait for another command */
         bash_finish(shell->bash);

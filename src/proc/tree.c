@@ -321,6 +321,13 @@ int tree_kill(const TreeQuery *query, int signal)
     return walk.signalled;
 }
 
+/* The system gives out no pid that is still the id of a session or a group. */
+int tree_left_by(int pid)
+{
+    Process stranger;
+    return PROCESS_POSIX && process_get(pid, &stranger) == 0 && stranger.state != PROCESS_DEAD ? 0 : pid;
+}
+
 void tree_descendants(int pid, Buf *pids)
 {
     Table table = {.pids_only = true};

@@ -15,6 +15,8 @@ typedef struct {
 
 /* Signals the deepest first, and returns how many were signalled. Signal 0 only counts the living. */
 int tree_kill(const TreeQuery *query, int signal);
+/* The id of the session and group that a reaped process led, or 0 if its pid has passed to a stranger. */
+int tree_left_by(int pid);
 /* Appends an int for each descendant, parents before their children. */
 void tree_descendants(int pid, Buf *pids);
 

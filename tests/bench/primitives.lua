@@ -13,8 +13,8 @@ local function median(values)
   return values[(#values + 1) // 2]
 end
 
----Prints a name and the two times in milliseconds, with tabs between.
-local function compare(name, ours, peer, rounds)
+---Prints a row. A target is for the peer's time over ours.
+local function compare(name, ours, peerName, peer, target, rounds)
   local times = { {}, {} }
   for round = 1, rounds do
     for side, fn in ipairs({ ours, peer }) do
@@ -23,7 +23,10 @@ local function compare(name, ours, peer, rounds)
       times[side][round] = (uv.hrtime() - began) / 1e6
     end
   end
-  print(("%s\t%.3f\t%.3f"):format(name, median(times[1]), median(times[2])))
+  local oursMs, peerMs = median(times[1]), median(times[2])
+  local ratio = peerMs / oursMs
+  local row = "%-34s %7.3f ms   %-16s %7.3f ms   %5.2fx as fast, target %.2fx: %s"
+  print(row:format(name, oursMs, peerName, peerMs, ratio, target, ratio >= target and "met" or "MISSED"))
 end
 
 ---Runs a program with no shell and no pipes, which is the cheapest way.
@@ -44,10 +47,10 @@ end
 local shell, bash = natives.Shell.new(), spawner("bash", "-c", "true")
 compare("shell:run of true", function()
   assert(shell:run({ command = "true" }):wait().exitCode == 0)
-end, bash, 1001)
+end, "bash -c true", bash, 4, 1001)
 compare("executeShell of true", function()
   assert(natives.executeShell({ command = "true" }):wait().exitCode == 0)
-end, bash, 1001)
+end, "bash -c true", bash, 1 / 1.5, 1001)
 
 local root = task.await(function(wake)
   natives.executeShell(
@@ -58,6 +61,6 @@ end)
 root = tonumber(root)
 local ok, message = pcall(compare, "listDescendants, 1,000 processes", function()
   assert(#natives.listDescendants(root) >= 1000)
-end, spawner("ps", "-eo", "pid,ppid"), 51)
+end, "ps -eo pid,ppid", spawner("ps", "-eo", "pid,ppid"), 2, 51)
 natives.killTree(root, 9)
 assert(ok, message)

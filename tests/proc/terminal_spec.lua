@@ -65,11 +65,12 @@ describe("a pty", function()
   end)
 
   it("gives its program default signals", function()
-    local host = helpers.lua([[
-      local sh = io.popen("trap '' INT; exec " .. os.getenv("LUNETTE_LUA") .. " -", "w")
-      sh:write(("package.path, package.cpath = %q, %q "):format(package.path, package.cpath),
-        'print(require("lunette.natives").PtySession.new():start({ command = "kill -INT $$" }):wait().exitCode)')
-      sh:close()]])
+    local script = files.write(
+      folder.path .. "/script.lua",
+      ("package.path, package.cpath = %q, %q "):format(package.path, package.cpath)
+        .. 'print(require("lunette.natives").PtySession.new():start({ command = "kill -INT $$" }):wait().exitCode)'
+    )
+    local host = helpers.lua(([[os.execute("trap '' INT; exec $LUNETTE_LUA %s")]]):format(script))
     assert.equal("130\n", host:wait().stdout)
   end)
 

@@ -374,7 +374,9 @@ static void on_killed(void *user)
 
 void pty_kill(Pty *pty)
 {
-    TreeQuery query = {.pid = pty->exited ? 0 : pty->pid, .groups = {pty->pid, pty_foreground(pty)}};
+    TreeQuery query = {.pid = pty->pid, .groups = {pty->pid, pty_foreground(pty)}};
+    if (pty->exited) /* and the terminal has no foreground group any more */
+        query = (TreeQuery){.groups = {tree_left_by(pty->pid)}};
     if (!pty->killing && !pty->ended)
         pty->killing = tree_end(pty->timer.loop, &query, 0, on_killed, pty);
 }
