@@ -7,9 +7,10 @@
 
 #include <stdlib.h>
 
-#define SEND(word) "\\builtin printf '\\0" REPLY_MARK "%s\\0' " word " >&59"
+/* The channel is descriptor 40: above what {name}> hands out, and below what coproc and <( ) take. */
+#define SEND(word) "\\builtin printf '\\0" REPLY_MARK "%s\\0' " word " >&40"
 #define FAIL(message) "{ " SEND("F" message) ";\\builtin exit 1; }"
-#define TO_CHANNEL " >&59 2>&1"
+#define TO_CHANNEL " >&40 2>&1"
 
 #ifdef _WIN32
 #define RUN_FILE "\"$__lunette_file\"" /* bash_start makes it */
@@ -25,11 +26,13 @@ static const char RUN[] =
         "'Failed to create output pipe: bash cannot open it'") ";"
                                                                "for _ in 1;do \\builtin eval -- "
                                                                "\"$__lunette_c\" >|\"$__lunette_o\" 2>&1 "
-                                                               "</dev/null 59>&-;"
+                                                               "</dev/null 40>&-;"
                                                                "__lunette_s=S$?;done; } >/dev/null 2>&1";
 
-static const char REPLY[] = SEND("\"${__lunette_s-L$?}\"") "||\\builtin exit ${__lunette_s#S};"
-                                                           "\\builtin unset __lunette_s __lunette_c";
+/* After a syntax error inside [[ ]], bash fails to parse the next one too, so this ends with a spare. */
+static const char REPLY[] = SEND(
+    "\"${__lunette_s-L$?}\"") "||\\builtin exit ${__lunette_s#?};"
+                              "\\builtin unset __lunette_s __lunette_c;\\builtin eval '[[ a ]]'||\\builtin :";
 
 static const char *const SKIPPED[] = {
     "BASH",
@@ -149,7 +152,7 @@ static void put_unset(Buf *script, const char *name, const char *step)
 
 static void put_export(Buf *script, const char *name, const char *value)
 {
-    buf_printf(script, "\\builtin export %s=", name);
+    buf_printf(script, "\\builtin export '%s='", name); /* quoted, for `set -k` */
     put_quoted(script, value);
     put(script, "\n");
 }
@@ -161,7 +164,7 @@ static void put_snapshot(Buf *script, const char *path)
         "[[ -e $__lunette_p ]]||" FAIL("\"Failed to source snapshot: $__lunette_p does not exist\"") "\n");
     put(script, "[[ -r $__lunette_p && ! -d $__lunette_p ]]||" FAIL(
                     "\"Failed to source snapshot: $__lunette_p is not a readable file\"") "\n");
-    put(script, "\\builtin . \"$__lunette_p\" >/dev/null 2>&1 </dev/null 59>&-\n"
+    put(script, "\\builtin . \"$__lunette_p\" >/dev/null 2>&1 </dev/null 40>&-\n"
                 "\\builtin unset __lunette_p;" SEND("R") "\n");
 }
 
@@ -173,7 +176,7 @@ void driver_put_environment(Environment *env)
 
 void driver_put_session(Buf *script, const ShellRun *run)
 {
-    put(script, "exec 59>&1 >/dev/null 2>&1;declare -r +x __lunette_{run,reply,file};" SEND("B") "\n");
+    put(script, "exec 40>&1 >/dev/null 2>&1;declare -r +x __lunette_{run,reply,file};" SEND("B") "\n");
     for (Variables at = run->session_env; seek(&at); at += 2)
         put_export(script, exported_name(at[0]), at[1]);
     if (run->snapshot)

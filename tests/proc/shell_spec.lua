@@ -80,7 +80,16 @@ describe("a Shell", function()
       assert.equal(128 + 9, outcome("bash -c 'kill -9 $$'").code)
     end)
 
-    for _, source in ipairs({ "if then", "echo 'open", 'echo "open', "(", "{ echo" }) do
+    for _, source in ipairs({
+      "if then",
+      "echo 'open",
+      'echo "open',
+      "(",
+      "{ echo",
+      "[[ a",
+      "case a in",
+      "for i in",
+    }) do
       it("after the syntax error " .. source, function()
         local result = outcome("echo ran\n" .. source)
         assert.same({ 2, true }, { result.code, result.kept })
@@ -169,6 +178,8 @@ describe("a Shell", function()
     "set -C",
     "set -f",
     "set -m",
+    "set -k",
+    "coproc cat >/dev/null 2>&1",
     "set -o posix",
     "IFS=S0e",
     "PATH=",

@@ -44,6 +44,20 @@ describe("lunette.natives", function()
     assert.is_nil(module:find("liblua5.4.so", 1, true))
   end)
 
+  it("lets a script end right after any kind of run", function()
+    for _, source in ipairs({
+      'natives.run { command = "echo a", timeoutMs = 30000 }',
+      'natives.run { command = "sleep 0.3 &", timeoutMs = 30000 }',
+      'natives.run { command = "sleep 30", timeoutMs = 10 }',
+      'pcall(natives.run, { command = ":", cwd = "", timeoutMs = 30000 })',
+      'natives.PtySession.new():start({ command = "sleep 30", timeoutMs = 10 }):wait()',
+      'local shell = natives.Shell.new() shell:run { command = "sleep 30", timeoutMs = 30000 } shell:abort()',
+    }) do
+      local host = helpers.lua(source):wait()
+      assert.same({ 0, "" }, { host.status, host.stderr }, source)
+    end
+  end)
+
   it("leaves the children of luv and of io.popen to them", function()
     local pipe = io.popen("exit 4")
     local process = helpers.lua("os.exit(5)")

@@ -29,10 +29,14 @@ local uv = require "luv"
 ---@field private paused? boolean and reading has stopped for it
 ---@field private tail? string text that came meanwhile
 ---@field private waiters function[]
----@field private stopTimer? function
+---@field private timer? table
 ---@field cancel fun()
 local Run = {}
 Run.__index = Run
+
+-- Timers are reused and never closed: luv 1.44 crashes if Lua ends while one of its handles is closing.
+local spareTimers = {}
+local function ignore() end
 
 ---@class lunette.Task
 ---@field package run lunette.Run
@@ -67,7 +71,11 @@ function Run:settle()
     cancelled = self.cause == "cancelled",
     timedOut = self.cause == "timedOut",
   }
-  if self.stopTimer then self.stopTimer() end
+  if self.timer then
+    self.timer:start(0, 0, ignore) -- luv keeps the callback of a stopped timer, and with it this run
+    self.timer:stop()
+    spareTimers[#spareTimers + 1], self.timer = self.timer, nil
+  end
   if self.options.signal then self.options.signal.cancels[self.cancel] = nil end
   if type(self.context.running) == "table" then self.context.running[self.cancel] = nil end
   if self.onSettled then self.onSettled() end
@@ -208,7 +216,9 @@ function Run.new(fields)
   if options.signal and options.signal.aborted then
     self:kill("cancelled")
   elseif options.timeoutMs and options.timeoutMs < FOREVER_MS then
-    self.stopTimer = task.after(options.timeoutMs, function()
+    self.timer = table.remove(spareTimers) or assert(uv.new_timer())
+    uv.update_time()
+    self.timer:start(math.ceil(options.timeoutMs), 0, function()
       self:stop("timedOut")
     end)
   end
