@@ -1,0 +1,1 @@
+lunette_folder(wire base PkgConfig::UV)
