@@ -1,0 +1,1 @@
+lunette_folder(mux keys term proc PkgConfig::PCRE2)

@@ -1,0 +1,7 @@
+/* Turns what a client should see into frames, and decides when. */
+#pragma once
+#include "mux/client.h"
+
+/* Sends a frame if the client is ready for one and anything has changed. */
+void compose_frame(Client *client);
+void compose_forget(Pane *pane); /* frees its picture; call it before the terminal changes size */
