@@ -48,6 +48,9 @@ foreach(list IN LISTS folders)
   add_subdirectory(${folder})
 endforeach()
 
+add_executable(lunette src/main.c)
+target_link_libraries(lunette PRIVATE client keeper server PkgConfig::LUA)
+
 if(LUNETTE_TESTS)
   enable_testing()
   add_subdirectory(tests)

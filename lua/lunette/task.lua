@@ -10,6 +10,7 @@ local task = {}
 ---@field package onDone? fun(ok: boolean, ...)
 ---@field done? boolean
 ---@field cancelled? boolean
+---@field exitStatus? integer
 ---@field context table inherited by the tasks it spawns; `cwd` is where its commands start
 
 local create, resume, yield, running = coroutine.create, coroutine.resume, coroutine.yield, coroutine.running
@@ -52,6 +53,7 @@ local function abandon(self, message)
   current = self
   task.resume(create(coroutine.close), self.thread)
   current = outer
+  if self.exitStatus then return finish(self, true) end
   finish(self, false, message, traceback)
 end
 
@@ -94,6 +96,14 @@ function task.cancel(self)
   if self.done or self.cancelled then return end
   self.cancelled = true
   if coroutine.status(self.thread) == "suspended" then abandon(self, "cancelled") end
+end
+
+---Ends the running task here, past any `pcall`, as a success with this status.
+---@param status integer
+function task.exit(status)
+  local self = assert(current)
+  self.exitStatus, self.cancelled = status, true
+  yield(task.WAIT)
 end
 
 ---@return lunette.Coroutine?
@@ -147,11 +157,26 @@ function task.after(ms, fn)
     if not timer:is_closing() then timer:close() end
   end
   uv.update_time()
-  timer:start(math.ceil(math.max(ms, 0)), 0, function()
+  timer:start(math.ceil(math.max(0, math.min(ms, 2 ^ 52))), 0, function()
     cancel()
     fn()
   end)
   return cancel
+end
+
+local Finally = {
+  __close = function(self)
+    for i = 1, self.n do
+      if self[i] then self[i]() end
+    end
+  end,
+}
+
+---A to-be-closed value that calls each function given, however its block ends.
+---@param ... function|false|nil
+---@return table
+function task.finally(...)
+  return setmetatable(table.pack(...), Finally)
 end
 
 ---@param ms number

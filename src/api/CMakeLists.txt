@@ -15,3 +15,21 @@ else()
   # luv may still close our handles after Lua has let go of the module.
   target_link_options(core_module PRIVATE -Wl,-z,nodelete)
 endif()
+
+# The rest of the folder is the server's, with lua/ and config/ inside it.
+file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/share/shell/*)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/lua/*.lua
+     ${PROJECT_SOURCE_DIR}/config/*.lua)
+list(FILTER modules EXCLUDE REGEX "^config/(examples|layouts)/")
+list(APPEND embedded ${modules})
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(
+  OUTPUT embedded.c
+  COMMAND ${LUA_PROGRAM} ${PROJECT_SOURCE_DIR}/cmake/embed.lua embedded.c ${PROJECT_SOURCE_DIR} ${embedded}
+  DEPENDS ${PROJECT_SOURCE_DIR}/cmake/embed.lua ${embedded_paths})
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+get_target_property(core_sources api_core SOURCES)
+list(REMOVE_ITEM sources ${core_sources})
+add_library(api STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
+target_link_libraries(api PUBLIC api_core mux)

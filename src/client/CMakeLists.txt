@@ -1,4 +1,4 @@
-lunette_folder(client base term PkgConfig::CURSES)
+lunette_folder(client base term wire proc PkgConfig::CURSES)
 
 # Our terminfo entries, in the form that curses reads from $TERMINFO itself.
 find_program(TIC_PROGRAM tic REQUIRED)

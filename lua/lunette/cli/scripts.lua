@@ -1,0 +1,49 @@
+-- eval and run.
+local cli = require "lunette.cli"
+local lunette = require "lunette"
+local paths = require "lunette.paths"
+
+---A script's globals are the server's, but for `lunette` and `arg`.
+---@param arg table
+---@return table
+local function environment(arg)
+  return setmetatable({ lunette = lunette, arg = arg }, { __index = _G, __newindex = _G })
+end
+
+---@param caller lunette.Caller
+---@param words string[]
+---@param compile fun(source: string, env: table): function?, string?
+local function runScript(caller, words, compile)
+  if words[1] == "--" then table.remove(words, 1) end
+  if not words[1] then caller:fail(2, "%s", cli.usage(caller.args[1])) end
+  local arg = table.move(words, 1, #words, 0, {})
+  local chunk, problem = compile(words[1], environment(arg))
+  if not chunk then return caller:fail(1, "%s", problem) end
+  cli.runInCallersFolder(caller, chunk, table.unpack(arg))
+end
+
+---@type table<string, lunette.CliCommand>
+return {
+  eval = {
+    raw = "LUA|- [ARG...]",
+    run = function(words, caller)
+      runScript(caller, words, function(source, env)
+        source = source == "-" and caller:stdin():read("a"):gsub("^\u{feff}", "") or source
+        local expression = load("return " .. source, "=eval", "t", env)
+        if expression then return expression end
+        return load(source, "=eval", "t", env)
+      end)
+    end,
+  },
+  run = {
+    raw = "FILE [ARG...]",
+    run = function(words, caller)
+      runScript(caller, words, function(file, env)
+        local path = paths.resolve(file, caller.context.cwd or "/")
+        local source, problem = paths.read(path)
+        if not source then return nil, "cannot read " .. problem end
+        return load(source:gsub("^\u{feff}", ""):gsub("^#[^\n]*", ""), "@" .. file, "t", env)
+      end)
+    end,
+  },
+}

@@ -1,0 +1,189 @@
+-- Handlers of events, and the running of any user's function so that its failure harms nothing else.
+local check = require "lunette.check"
+local scope = require "lunette.scope"
+local task = require "lunette.task"
+
+local FAILURES_MAX = 5
+
+---What a handler gets. It has the objects that the event is about, and those that hold them.
+---@class lunette.Event
+---@field event lunette.EventName its name
+---@field pane? lunette.Pane
+---@field window? lunette.Window
+---@field session? lunette.Session
+---@field client? lunette.Client
+---@field exitCode? integer of `paneExited` and `commandFinished`, if known
+---@field command? string of `commandStarted` and `commandFinished`
+---@field durationMs? integer of `commandFinished`
+---@field cwd? string of `cwdChanged`
+---@field title? string of `titleChanged` and `notification`
+---@field foreground? string of `foregroundChanged`
+---@field cols? integer of `paneResized` and `clientResized`
+---@field rows? integer
+---@field text? string of `message`, `notification` and `copied`
+---@field level? "info"|"warn"|"error" of `message`
+---@field traceback? string of a `message` about an error
+---@field keys? string of `keysPending`; nil once the sequence has ended
+---@field mode? string of `modeChanged`
+---@field mouse? lunette.Mouse of `mouse`
+---@field option? string of `optionChanged`
+
+---@alias lunette.EventName
+---| "serverStarted" # once, and not again after a reload, restart or crash: start things here
+---| "serverRestored" # this server has taken over after a restart or a crash
+---| "configReloaded" # a new config is in force
+---| "optionChanged" # an option was set outside a config
+---| "sessionCreated" # a session and its first pane exist
+---| "sessionClosed" # its last window has gone
+---| "windowCreated" # a window and its first pane exist
+---| "windowClosed" # its last pane has gone
+---| "windowFocused" # a client shows another window
+---| "windowsChanged" # a session's windows were added to, removed or reordered
+---| "layoutChanged" # a window's panes were added to, removed, moved, resized or zoomed
+---| "renamed" # a session, window or pane has a new name
+---| "activity" # there is output in a window that no client shows
+---| "paneCreated" # a pane has its place
+---| "paneStarted" # a program was started in a pane, by `respawn` too
+---| "paneExited" # its program has ended and all its output is in
+---| "paneClosed" # a pane has left its window for good
+---| "paneFocused" # a pane has become the one that is typed into
+---| "paneResized" # a pane has a new size
+---| "foregroundChanged" # another program is in a pane's foreground
+---| "promptShown" # a shell with our integration waits for a command
+---| "commandStarted" # that shell runs a command
+---| "commandFinished" # and it has ended
+---| "cwdChanged" # a pane is in another directory
+---| "titleChanged" # a program has set its title
+---| "bell" # a program rang the bell
+---| "notification" # a program asked for a desktop notification
+---| "copied" # the program in a focused pane set the clipboard
+---| "clientAttached" # a terminal has attached
+---| "clientResumed" # a terminal has found this server after a restart or a crash
+---| "clientDetached" # a terminal has left
+---| "clientResized" # a terminal has a new size
+---| "themeChanged" # a terminal has reported a new background colour
+---| "modeChanged" # a client is in another key mode
+---| "keysPending" # a client has begun, continued or ended a key sequence
+---| "mouse" # a client's mouse did something that no grab took
+---| "message" # `notify` was called, or an error is to be shown
+---| "*" # every event
+
+local events = {}
+
+---@type table<string, table[]>
+local handlers = {}
+for name in ([[serverStarted serverRestored configReloaded optionChanged sessionCreated sessionClosed windowCreated
+  windowClosed windowFocused windowsChanged layoutChanged renamed activity paneCreated paneStarted paneExited paneClosed
+  paneFocused paneResized foregroundChanged promptShown commandStarted commandFinished cwdChanged titleChanged bell
+  notification copied clientAttached clientResumed clientDetached clientResized themeChanged modeChanged keysPending mouse
+  message *]]):gmatch("%S+") do
+  handlers[name] = {}
+end
+
+---While set, no handler runs: a config is only being checked.
+events.silent = false
+
+local reporting = false
+
+---Logs an error and has it shown.
+---@param message any
+---@param traceback? string
+function events.report(message, traceback)
+  local ok, text = pcall(tostring, message)
+  text = ok and text or "an error that cannot be shown"
+  require("lunette.log").write(text .. (traceback and "\n" .. traceback or ""))
+  if reporting then return end -- a handler of messages has itself failed
+  reporting = true
+  events.emit("message", { text = text, level = "error", traceback = traceback, client = task.context().client })
+  reporting = false
+end
+
+---Runs `entry.fn` as a task of its own. One that fails several times in a row is switched off.
+---@param entry { fn: function, handle: lunette.Handle, what: string, failures?: integer }
+---@param client? lunette.Client on whose behalf
+---@return any result if it returned without waiting
+function events.call(entry, client, ...)
+  local result
+  task.start({
+    context = { scope = entry.handle.scope, client = client },
+    onDone = function(ok, value, traceback)
+      entry.failures = ok and 0 or (entry.failures or 0) + 1
+      if ok then
+        result = value
+      elseif entry.failures == 1 then
+        events.report(value, traceback)
+      elseif entry.failures == FAILURES_MAX then
+        entry.handle:cancel()
+        events.report(("%s keeps failing and is switched off: %s"):format(entry.what, value))
+      end
+    end,
+  }, entry.fn, ...)
+  return result
+end
+
+---Calls each active entry of `list`, which the calls may change.
+---@param list table[]
+---@param client? lunette.Client
+function events.callAll(list, client, ...)
+  if #list == 0 then return end
+  for _, entry in ipairs(table.move(list, 1, #list, 1, {})) do
+    if scope.isActive(entry) then events.call(entry, client, ...) end
+  end
+end
+
+---@param name string
+---@param event table
+function events.emit(name, event)
+  if events.silent then return end
+  event.event = name
+  events.callAll(handlers[name], event.client, event)
+  events.callAll(handlers["*"], event.client, event)
+end
+
+---@param name lunette.EventName
+---@param fn fun(event: lunette.Event)
+---@return lunette.Handle
+function events.on(name, fn)
+  if not handlers[name] then check.unknown("event", name, handlers) end
+  check.value(fn, "function", "the handler")
+  return scope.append(handlers[name], { fn = fn, what = "a handler of " .. name })
+end
+
+---@type table<string, table<function, true>>
+local taps = {}
+
+---For lunette's own waits: calls `fn` directly on each `signal` of `key`, whatever is reloaded.
+---@param key string
+---@param fn function
+---@return function cancel
+function events.tap(key, fn)
+  taps[key] = taps[key] or {}
+  taps[key][fn] = true
+  return function()
+    if not taps[key] then return end
+    taps[key][fn] = nil
+    if not next(taps[key]) then taps[key] = nil end
+  end
+end
+
+---@param key string
+function events.signal(key, ...)
+  if not taps[key] then return end
+  for fn in pairs(check.merge(taps[key])) do
+    if taps[key] and taps[key][fn] then fn(...) end
+  end
+end
+
+---Waits for the next `signal` of `key` and returns its values, or nothing after `timeoutMs`.
+---@param key string
+---@param timeoutMs? number
+---@return any ...
+function events.await(key, timeoutMs)
+  local undo = task.finally(false, false)
+  local _ <close> = undo
+  return task.await(function(wake)
+    undo[1], undo[2] = events.tap(key, wake), timeoutMs and task.after(timeoutMs, wake)
+  end)
+end
+
+return events

@@ -1,0 +1,125 @@
+-- Who owns each registration. A config is loaded into a scope that is not yet active, so that one with an error
+-- leaves no trace, and a reload cancels all that the old one owned.
+local task = require "lunette.task"
+
+---@class lunette.Scope
+---@field handles table<lunette.Handle, true>
+---@field active boolean
+---@field over? boolean what is registered in it now goes to the current config
+---@field options? table<string, any> set while it was not active
+
+---What every registration returns.
+---@class lunette.Handle
+---@field package undo? function
+---@field scope lunette.Scope
+local Handle = {}
+Handle.__index = Handle
+
+local scope = {}
+
+---Counts every change to what is registered and active, for those who cache it.
+scope.version = 0
+
+---@param active boolean
+---@return lunette.Scope
+function scope.new(active)
+  return { handles = {}, active = active }
+end
+
+scope.permanent = scope.new(true)
+scope.config = scope.new(true)
+
+---Takes the registration back. Calling it again does nothing.
+function Handle:cancel()
+  local undo = self.undo
+  self.undo, self.scope.handles[self] = nil, nil
+  scope.version = scope.version + 1
+  if undo then undo() end
+end
+Handle.__close = Handle.cancel
+
+---@return lunette.Scope
+function scope.current()
+  local own = task.context().scope
+  return own and not own.over and own or scope.config
+end
+
+---@param undo function
+---@param owner? lunette.Scope
+---@return lunette.Handle
+function scope.register(undo, owner)
+  local handle = setmetatable({ undo = undo, scope = owner or scope.current() }, Handle)
+  handle.scope.handles[handle] = true
+  scope.version = scope.version + 1
+  return handle
+end
+
+---Puts `entry` at the end of `list` until its handle, which becomes `entry.handle`, is cancelled.
+---@param list table[]
+---@param entry table
+---@param after? function called once it has been taken out
+---@param owner? lunette.Scope
+---@return lunette.Handle
+function scope.append(list, entry, after, owner)
+  list[#list + 1] = entry
+  entry.handle = scope.register(function()
+    for i = #list, 1, -1 do
+      if list[i] == entry then
+        table.remove(list, i)
+        break
+      end
+    end
+    if after then after() end
+  end, owner)
+  return entry.handle
+end
+
+---@param entry { handle: lunette.Handle }
+---@return boolean
+function scope.isActive(entry)
+  return entry.handle.undo ~= nil and entry.handle.scope.active
+end
+
+---The active entries of `list` by their `name`, where a later one replaces an earlier one in its place.
+---@generic T: table
+---@param list T[]
+---@return T[] entries
+---@return table<string, T> byName
+function scope.named(list)
+  local entries, byName, places = {}, {}, {}
+  for _, entry in ipairs(list) do
+    if scope.isActive(entry) then
+      places[entry.name] = places[entry.name] or #entries + 1
+      entries[places[entry.name]], byName[entry.name] = entry, entry
+    end
+  end
+  return entries, byName
+end
+
+---@param owner lunette.Scope
+function scope.cancel(owner)
+  owner.over = true
+  for handle in pairs(owner.handles) do
+    handle:cancel()
+  end
+end
+
+---Ends a scope, and leaves what it registered to the current config.
+---@param owner lunette.Scope
+function scope.bequeath(owner)
+  owner.over = true
+  for handle in pairs(owner.handles) do
+    handle.scope, scope.config.handles[handle] = scope.config, true
+  end
+  owner.handles = {}
+end
+
+---@param owner lunette.Scope
+function scope.replaceConfig(owner)
+  local old = scope.config
+  scope.config, owner.active = owner, true
+  scope.version = scope.version + 1
+  scope.cancel(old)
+end
+
+return scope

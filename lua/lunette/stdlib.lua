@@ -1,0 +1,174 @@
+-- Makes Lua's own library fit a server: nothing in it blocks, ends the process, or keeps a task from waiting.
+local core = require "lunette.core.mux"
+local task = require "lunette.task"
+local uv = require "luv"
+
+local stdlib = {}
+
+local resume, yield, isyieldable = coroutine.resume, coroutine.yield, coroutine.isyieldable
+local plainXpcall, getenv = xpcall, os.getenv
+
+---Runs a script in its caller's directory, so that its relative paths mean what they seem to.
+---@param cwd string
+---@param thread thread
+local function resumeIn(cwd, thread, ...)
+  local before = uv.cwd()
+  uv.chdir(cwd)
+  local results = table.pack(core.resume(thread, ...))
+  uv.chdir(before or "/")
+  return table.unpack(results, 1, results.n)
+end
+
+---@param thread thread
+local function resumeTask(thread, ...)
+  local cwd = task.context().enter
+  if cwd then return resumeIn(cwd, thread, ...) end
+  return core.resume(thread, ...)
+end
+
+---Passes a wait inside a user's own coroutine up to the task.
+---@param thread thread
+---@param ok boolean
+local function relay(thread, ok, ...)
+  if not ok or ... ~= task.WAIT then return ok, ... end
+  yield(task.WAIT)
+  return relay(thread, resume(thread))
+end
+
+---@param thread thread
+---@param ok boolean
+local function unwrap(thread, ok, ...)
+  if ok then return ... end
+  if coroutine.status(thread) == "dead" then coroutine.close(thread) end
+  error(..., 0)
+end
+
+---Lua's `require`, but a module may wait while it loads.
+---@param name string
+---@return any
+local function waitingRequire(name)
+  if package.loaded[name] then return package.loaded[name] end
+  local tried = {}
+  for _, searcher in ipairs(package.searchers) do
+    local loader, where = searcher(name)
+    if type(loader) == "function" then
+      local value = loader(name, where)
+      if value ~= nil or package.loaded[name] == nil then package.loaded[name] = value == nil or value end
+      return package.loaded[name], where
+    end
+    tried[#tried + 1] = loader and "\n\t" .. loader
+  end
+  error(("module '%s' not found:%s"):format(name, table.concat(tried)), 2)
+end
+
+---@param status? boolean|integer
+local function exit(status)
+  local current = task.current()
+  if not current or not isyieldable() then error("os.exit cannot end the server; use lunette.quit", 2) end
+  task.exit(status == false and 1 or math.tointeger(status) or 0)
+end
+
+---A stream of the running task: its caller's, or else the log.
+---@param isError boolean
+---@return table
+local function stream(isError)
+  local file = {}
+  function file.write(self, ...)
+    local text, caller = table.concat { ... }, task.context().caller
+    if caller and not caller.finished then
+      caller:write(text, isError)
+    else
+      require("lunette.log").write(text)
+    end
+    return self
+  end
+  function file.flush(self)
+    return self
+  end
+  file.setvbuf, file.close = file.flush, file.flush
+  return file
+end
+
+---@return table
+local function standardInput()
+  local caller = task.context().caller
+  return caller and caller:stdin() or require("lunette.stream").reader(function() end)
+end
+
+local function replaceStreams()
+  local plainLines, plainRead, plainWrite, realIn, realOut = io.lines, io.read, io.write, io.stdin, io.stdout
+  local stdout = stream(false)
+  local library = io --[[@as table]]
+  library.stdout, library.stderr = stdout, stream(true)
+  library.stdin = setmetatable({}, {
+    __index = function(_, method)
+      return function(_, ...)
+        local file = standardInput()
+        return file[method](file, ...)
+      end
+    end,
+  })
+  function library.write(...)
+    if io.output() ~= realOut then return plainWrite(...) end
+    return stdout:write(...)
+  end
+  function library.read(...)
+    if io.input() ~= realIn then return plainRead(...) end
+    return standardInput():read(...)
+  end
+  function library.lines(path, ...)
+    if path or io.input() ~= realIn then return plainLines(path, ...) end
+    return standardInput():lines(...)
+  end
+  function library.popen(...)
+    return require("lunette.stream").popen(...)
+  end
+  rawset(_G, "print", function(...)
+    local words = table.pack(...)
+    for i = 1, words.n do
+      words[i] = tostring(words[i])
+    end
+    stdout:write(table.concat(words, "\t"), "\n")
+  end)
+end
+
+---Drops `./?.lua` and its kind: no code is loaded from wherever the server happened to start.
+---@param path string
+---@return string
+local function absoluteOnly(path)
+  return (((";" .. path):gsub(";[^/;][^;]*", "")):sub(2))
+end
+
+function stdlib.install()
+  task.resume = resumeTask
+  package.path, package.cpath = absoluteOnly(package.path), absoluteOnly(package.cpath)
+  rawset(_G, "require", waitingRequire)
+  -- Lua runs a message handler without hooks, so one must not start once the time is up.
+  rawset(_G, "xpcall", function(fn, handler, ...)
+    return plainXpcall(fn, function(message)
+      if core.outOfTime() then return message end
+      return handler(message)
+    end, ...)
+  end)
+  rawset(coroutine, "resume", function(thread, ...)
+    return relay(thread, resume(thread, ...))
+  end)
+  rawset(coroutine, "wrap", function(fn)
+    local thread = coroutine.create(fn)
+    return function(...)
+      return unwrap(thread, relay(thread, resume(thread, ...)))
+    end
+  end)
+  rawset(os, "exit", exit)
+  rawset(os, "execute", function(command)
+    return command == nil or require("lunette.stream").execute(command)
+  end)
+  rawset(os, "getenv", function(name)
+    local env = task.context().env
+    if env then return env[name] end
+    return getenv(name)
+  end)
+  replaceStreams()
+end
+
+return stdlib

@@ -1,0 +1,202 @@
+-- Files that wait instead of blocking: a caller's standard input, `io.popen` and `os.execute`.
+local task = require "lunette.task"
+local uv = require "luv"
+
+local DRAIN_MS = 100
+
+local stream = {}
+
+---A file to read, as `io` has them.
+---@param more fun(): string? waits for the next part; nil at the end
+---@return table
+function stream.reader(more)
+  local buffer, at, ended, file = "", 1, false, {}
+
+  ---Reads until `enough` says so of the latest part, or to the end.
+  ---@param enough fun(part: string, total: integer): any
+  local function fill(enough)
+    local held = { buffer:sub(at) }
+    local total = #held[1]
+    while not ended and not enough(held[#held], total) do
+      local part = more()
+      held[#held + 1], ended, total = part, not part, total + #(part or "")
+    end
+    buffer, at = table.concat(held), 1
+  end
+
+  ---@param part string
+  local function hasLine(part)
+    return part:find("\n", 1, true)
+  end
+
+  ---@param format string|integer
+  ---@return string|number?
+  local function readOne(format)
+    local kind, last = type(format) == "string" and format:match("^%*?(.)"), nil
+    if kind == "a" then
+      fill(function() end)
+      last = #buffer
+    elseif kind then
+      if not buffer:find("\n", at, true) then fill(hasLine) end
+      last = buffer:find("\n", at, true) or #buffer
+    else
+      if #buffer - at + 1 < format then fill(function(_, total)
+        return total >= format
+      end) end
+      last = math.min(#buffer, at + format - 1)
+    end
+    if kind == "n" then last = select(2, buffer:find("^%s*%S*", at)) end
+    local text = buffer:sub(at, last)
+    at = last + 1
+    if text == "" and kind ~= "a" then return nil end
+    if kind == "n" then return tonumber(text) end
+    return kind == "l" and text:gsub("\n$", "") or text
+  end
+
+  function file.read(_, format, ...)
+    local value = readOne(format or "l")
+    if not value or not ... then return value end
+    return value, file:read(...)
+  end
+
+  function file.lines(_, ...)
+    local formats = { ... }
+    return function()
+      return file:read(table.unpack(formats))
+    end
+  end
+
+  function file.close()
+    return true
+  end
+  return file
+end
+
+---Runs `sh -c` with a pipe on one of its standard descriptors.
+---@param command string
+---@param piped 1|2 which of them, counted from 1
+---@return table? process
+---@return string? message
+local function spawn(command, piped)
+  local context, env = task.context(), nil
+  if context.env then
+    env = { "LUNETTE_JOB=" .. (uv.os_getenv("LUNETTE_JOB") or "") }
+    for name, value in pairs(context.env) do
+      env[#env + 1] = name ~= "LUNETTE_JOB" and name .. "=" .. value or nil
+    end
+  end
+  local process, running = { pipe = assert(uv.new_pipe()) }, context.running or {}
+  local function cancel()
+    if not process.status then require("lunette.core").killTree(process.pid, uv.constants.SIGKILL) end
+  end
+  local options = {
+    args = { "-c", command },
+    cwd = context.cwd,
+    env = env,
+    stdio = { [piped] = process.pipe },
+    detached = true,
+  }
+  process.handle, process.pid = uv.spawn("/bin/sh", options, function(code, signal)
+    process.handle:close()
+    running[cancel] = nil
+    process.status =
+      { code == 0 and signal == 0 or nil, signal == 0 and "exit" or "signal", signal == 0 and code or signal }
+    if process.wake then process.wake() end
+  end)
+  if not process.handle then
+    process.pipe:close()
+    return nil, process.pid
+  end
+  running[cancel], process.cancel = true, cancel
+  return process
+end
+
+---@param process table
+---@return boolean? ok
+---@return string how
+---@return integer code
+local function finish(process)
+  if not process.status then
+    task.await(function(wake)
+      process.wake = wake
+      return process.cancel
+    end)
+  end
+  return table.unpack(process.status, 1, 3)
+end
+
+---@param process table
+---@return fun(): string? next part of its output
+local function parts(process)
+  return function()
+    return task.await(function(wake)
+      process.pipe:read_start(function(_, part)
+        process.pipe:read_stop()
+        wake(part)
+      end)
+      return process.cancel
+    end)
+  end
+end
+
+---@param command string
+---@param mode? "r"|"w"
+---@return table? file
+---@return string? message
+function stream.popen(command, mode)
+  local process, message = spawn(command, mode == "w" and 1 or 2)
+  if not process then return nil, message end
+  local pipe = process.pipe
+  local file = stream.reader(parts(process))
+  function file.write(self, ...)
+    local text = table.concat { ... }
+    local problem = task.await(function(wake)
+      local request, failure = pipe:write(text, wake)
+      if not request then wake(failure) end
+      return process.cancel
+    end)
+    return not problem and self or nil, problem
+  end
+  function file.flush(self)
+    return self
+  end
+  local function release()
+    if not pipe:is_closing() then pipe:close() end
+  end
+  function file.close()
+    release()
+    return finish(process)
+  end
+  return setmetatable(file, { __close = release, __gc = release })
+end
+
+---Its output goes where `print` does.
+---@param command string
+---@return boolean? ok
+---@return string how
+---@return integer? code
+function stream.execute(command)
+  local process, message = spawn("exec 2>&1; " .. command, 2)
+  if not process then
+    return nil, message --[[@as string]]
+  end
+  local copied, wakeCaller = false, nil
+  task.start({}, function()
+    for part in parts(process) do
+      io.stdout:write(part)
+    end
+    process.pipe:close()
+    copied = true
+    if wakeCaller then wakeCaller() end
+  end)
+  finish(process)
+  if not copied then
+    task.await(function(wake)
+      wakeCaller = wake
+      task.after(DRAIN_MS, wake) -- a background job may hold the pipe for ever
+    end)
+  end
+  return finish(process)
+end
+
+return stream

@@ -1,0 +1,1 @@
+lunette_folder(server api wire)
