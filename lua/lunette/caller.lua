@@ -70,7 +70,11 @@ function Caller:finish(status, message)
   if self.finished then return end
   self.finished, callers[self.id] = true, nil
   -- A message may quote a pane or a file, and goes to a terminal.
-  core.callerFinish(self.id, status & 255, ((message or ""):gsub("[%z\1-\8\11-\31\127]", "?"):gsub("\194[\128-\159]", "?")))
+  core.callerFinish(
+    self.id,
+    status & 255,
+    ((message or ""):gsub("[%z\1-\8\11-\31\127]", "?"):gsub("\194[\128-\159]", "?"))
+  )
   events.signal("drained " .. self.id)
   events.signal("stdin " .. self.id, "")
 end
@@ -80,7 +84,9 @@ end
 ---@param logical? string
 ---@return string?
 local function directory(cwd, logical)
-  if logical and logical ~= cwd and logical:find("^/") and uv.fs_realpath(logical) == cwd then return logical end
+  if logical and logical ~= cwd and logical:find("^/") and uv.fs_realpath(logical) == cwd then
+    return logical
+  end
   return cwd ~= "" and cwd or nil
 end
 

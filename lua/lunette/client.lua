@@ -39,8 +39,13 @@ local Client = {}
 local client = {}
 
 local getters = {}
-object.expose(getters, "client", core.clientState, "session window pane cols rows top readOnly focused",
-  { session = "session", window = "window", pane = "pane" })
+object.expose(
+  getters,
+  "client",
+  core.clientState,
+  "session window pane cols rows top readOnly focused",
+  { session = "session", window = "window", pane = "pane" }
+)
 
 function getters.id(self)
   return self[1]
@@ -71,7 +76,8 @@ end)
 ---Lets old shells of the client's session reach its SSH agent.
 ---@param self lunette.Client
 function client.lendAgent(self)
-  local agent = not self.readOnly and ("\0" .. (object.read("client", self[1], "envBlock") or "")):match("%zSSH_AUTH_SOCK=(%Z+)")
+  local agent = not self.readOnly
+    and ("\0" .. (object.read("client", self[1], "envBlock") or "")):match("%zSSH_AUTH_SOCK=(%Z+)")
   if agent then launch.linkAgent(launch.inheritance(self.session[1]).token, agent) end
 end
 
@@ -120,7 +126,8 @@ function Client:grab(grab)
 end
 
 local lastOverlay = 0
-local CONTENT = { x = "integer", y = "integer", cols = "integer", lines = "table", z = "integer", cursor = "table|boolean" }
+local CONTENT =
+  { x = "integer", y = "integer", cols = "integer", lines = "table", z = "integer", cursor = "table|boolean" }
 
 ---@param value? integer
 ---@return integer
@@ -151,8 +158,19 @@ function Client:overlay(content)
       lines[i] = text.new(line)
     end
     local at = cursor or {}
-    core.clientOverlay(id, number, new.z or 0, fromZero(new.x), fromZero(new.y), fromZero(new.cols or 30000) + 1, lines,
-      cursor ~= nil and fromZero(at.x) or nil, fromZero(at.y), at.shape or 0, cursor ~= false)
+    core.clientOverlay(
+      id,
+      number,
+      new.z or 0,
+      fromZero(new.x),
+      fromZero(new.y),
+      fromZero(new.cols or 30000) + 1,
+      lines,
+      cursor ~= nil and fromZero(at.x) or nil,
+      fromZero(at.y),
+      at.shape or 0,
+      cursor ~= false
+    )
   end
   if content then overlay:draw(content) end
   return overlay

@@ -72,11 +72,13 @@ local events = {}
 
 ---@type table<string, table[]>
 local handlers = {}
-for name in ([[serverStarted serverRestored configReloaded optionChanged sessionCreated sessionClosed windowCreated
+for name in
+  ([[serverStarted serverRestored configReloaded optionChanged sessionCreated sessionClosed windowCreated
   windowClosed windowFocused windowsChanged layoutChanged renamed activity paneCreated paneStarted paneExited paneClosed
   paneFocused paneResized foregroundChanged promptShown commandStarted commandFinished cwdChanged titleChanged bell
   notification copied clientAttached clientResumed clientDetached clientResized themeChanged modeChanged keysPending mouse
-  message *]]):gmatch("%S+") do
+  message *]]):gmatch("%S+")
+do
   handlers[name] = {}
 end
 
@@ -94,7 +96,10 @@ function events.report(message, traceback)
   require("lunette.log").write(text .. (traceback and "\n" .. traceback or ""))
   if reporting then return end -- a handler of messages has itself failed
   reporting = true
-  events.emit("message", { text = text, level = "error", traceback = traceback, client = task.context().client })
+  events.emit(
+    "message",
+    { text = text, level = "error", traceback = traceback, client = task.context().client }
+  )
   reporting = false
 end
 

@@ -131,7 +131,8 @@ end
 function lunette.client()
   local client, pane = task.context().client, callersPane()
   if client and not client.closed then return client end
-  return pane and (pane.window.client or object.latest(pane.session:clients())) or object.latest(lunette.clients())
+  return pane and (pane.window.client or object.latest(pane.session:clients()))
+    or object.latest(lunette.clients())
 end
 
 ---Starts a session, from a whole layout or with one pane.
@@ -159,7 +160,8 @@ end
 ---@return lunette.Spawned
 local function spawn(context, fn, ...)
   check.value(fn, "function", "the task")
-  local spawned, key, running, results, awaited = context.spawned or {}, "joined " .. tostring {}, nil, nil, false
+  local spawned, key, running, results, awaited =
+    context.spawned or {}, "joined " .. tostring {}, nil, nil, false
   local function onDone(...)
     results = table.pack(...)
     if running then spawned[running] = nil end
@@ -196,7 +198,11 @@ end
 ---@return lunette.Spawned
 function lunette.persist(fn, ...)
   local own = task.context()
-  return spawn({ scope = scope.permanent, client = own.client, cwd = own.cwd, env = own.env, envBlock = own.envBlock }, fn, ...)
+  return spawn(
+    { scope = scope.permanent, client = own.client, cwd = own.cwd, env = own.env, envBlock = own.envBlock },
+    fn,
+    ...
+  )
 end
 
 ---Waits until `begin` calls the function that it is given, and returns what that was called with.
@@ -237,7 +243,8 @@ end
 ---@param options? { level?: "info"|"warn"|"error", client?: lunette.Client }
 function lunette.notify(message, options)
   local event = check.fields(options, { level = { "info", "warn", "error" }, client = "table" })
-  event.text, event.level = tostring(check.value(message, "string|number", "the message")), event.level or "info"
+  event.text, event.level =
+    tostring(check.value(message, "string|number", "the message")), event.level or "info"
   event.client = event.client or task.context().client
   events.emit("message", event)
 end
@@ -289,7 +296,9 @@ local LAZY = { natives = true, ui = true, status = true, clipboard = true, layou
 return setmetatable(lunette, {
   __index = function(_, name)
     local value = LAZY[name] and require("lunette." .. name) or require("lunette.natives")[name]
-    if value == nil then check.unknown("field", name, check.merge(lunette, LAZY, require "lunette.natives")) end
+    if value == nil then
+      check.unknown("field", name, check.merge(lunette, LAZY, require "lunette.natives"))
+    end
     rawset(lunette, name, value)
     return value
   end,

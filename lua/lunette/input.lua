@@ -29,8 +29,20 @@ local PASTE_MAX = 1 << 20
 local input = {}
 
 input.ACTIONS = { [0] = "press", "release", "drag", "move" }
-input.BUTTONS = { [0] = "none", "left", "middle", "right", "wheelUp", "wheelDown", "wheelLeft", "wheelRight", "back", "forward",
-  "extra1", "extra2" }
+input.BUTTONS = {
+  [0] = "none",
+  "left",
+  "middle",
+  "right",
+  "wheelUp",
+  "wheelDown",
+  "wheelLeft",
+  "wheelRight",
+  "back",
+  "forward",
+  "extra1",
+  "extra2",
+}
 
 ---@class lunette.InputState
 ---@field grabs table[]
@@ -107,7 +119,8 @@ end
 local function applies(binding, ctx)
   if ctx.client.readOnly and not binding.readOnly then return false end
   if not binding.when then return true end
-  binding.test = binding.test or { fn = binding.when, handle = binding.handle, what = "the condition of " .. binding.keys }
+  binding.test = binding.test
+    or { fn = binding.when, handle = binding.handle, what = "the condition of " .. binding.keys }
   return events.call(binding.test, ctx.client, ctx) and true or false
 end
 
@@ -200,7 +213,8 @@ end
 function input.mouse(id, action, button, x, y, mods)
   if not core.status("client", id) then return end
   local client = object.wrap("client", id)
-  local mouse = { action = input.ACTIONS[action], button = input.BUTTONS[button] or "none", x = x + 1, y = y + 1 }
+  local mouse =
+    { action = input.ACTIONS[action], button = input.BUTTONS[button] or "none", x = x + 1, y = y + 1 }
   mouse.shift, mouse.alt, mouse.ctrl = mods & 1 ~= 0, mods & 2 ~= 0, mods & 4 ~= 0
   if offer(client, "mouse", mouse) or client.readOnly then return end
   local event = client:context() --[[@as table]]

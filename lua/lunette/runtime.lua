@@ -135,14 +135,11 @@ local BEFORE = {
     object.write("client", event.client[1], "envBlock", envBlock)
   end,
   pasteCut = function(event)
-    events.emit(
-      "message",
-      {
-        client = event.client,
-        level = "warn",
-        text = "the pane stopped reading; the rest of the paste was dropped",
-      }
-    )
+    events.emit("message", {
+      client = event.client,
+      level = "warn",
+      text = "the pane stopped reading; the rest of the paste was dropped",
+    })
     return false
   end,
 }

@@ -77,7 +77,10 @@ end
 local function checkName(name, own)
   name = object.checkName(name, "a session's name")
   if name:find(":") or name:find("^%%%d+$") then
-    check.fail("a session's name cannot hold ':' or look like a pane's id, because targets use those: '%s'", name)
+    check.fail(
+      "a session's name cannot hold ':' or look like a pane's id, because targets use those: '%s'",
+      name
+    )
   end
   if (session.find(name) or own) ~= own then check.fail("a session named '%s' exists already", name) end
   return name
@@ -99,7 +102,8 @@ function session.create(spec)
   spec = launch.check(spec, { cols = "integer", rows = "integer" })
   local name = spec.name and checkName(spec.name) or session.freeName()
   local cols, rows = session.defaultSize()
-  cols, rows = check.range(spec.cols or cols, 1, 2000, "cols"), check.range(spec.rows or rows, 1, 1000, "rows")
+  cols, rows =
+    check.range(spec.cols or cols, 1, 2000, "cols"), check.range(spec.rows or rows, 1, 1000, "rows")
   local cwd = paths.resolve(spec.cwd or ".", launch.callerCwd())
   local from = { envBlock = launch.callerEnv(), env = spec.env, cwd = cwd, token = launch.newToken() }
   local agent = ("\0" .. from.envBlock):match("%zSSH_AUTH_SOCK=(%Z+)")

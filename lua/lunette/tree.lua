@@ -19,10 +19,16 @@ local AXES = { right = 1, down = 2 }
 ---@return integer cells
 function tree.cells(size, whole, name)
   local percent = type(size) == "string" and tonumber(size:match("^([%d.]+)%%$") or "")
-  if percent and percent > 0 and percent <= 100 then return math.max(1, math.floor(whole * percent / 100 + 0.5)) end
+  if percent and percent > 0 and percent <= 100 then
+    return math.max(1, math.floor(whole * percent / 100 + 0.5))
+  end
   local cells = type(size) == "number" and math.tointeger(size)
   if not cells or cells < 1 or cells > 10000 then
-    check.fail('%s must be a number of cells from 1, or a percentage such as "30%%", not %s', name or "size", size)
+    check.fail(
+      '%s must be a number of cells from 1, or a percentage such as "30%%", not %s',
+      name or "size",
+      size
+    )
   end
   return cells --[[@as integer]]
 end
@@ -73,7 +79,11 @@ end
 ---@param numbers integer[]
 ---@param blanks { node: lunette.Tree, at: integer, cols: integer, rows: integer }[]
 function tree.flatten(node, cols, rows, weight, numbers, blanks)
-  check.fields(node, { pane = "table", split = { "right", "down" }, panes = "table", size = "integer|string" }, "a layout")
+  check.fields(
+    node,
+    { pane = "table", split = { "right", "down" }, panes = "table", size = "integer|string" },
+    "a layout"
+  )
   local at = #numbers + 3
   if not node.panes then
     table.move({ 0, weight, node.pane and object.id(node.pane, "pane") or 0 }, 1, 3, at - 2, numbers)

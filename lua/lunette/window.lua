@@ -35,8 +35,13 @@ local window = {}
 window.FLOAT_PLACE = { x = "integer", y = "integer", cols = "integer|string", rows = "integer|string" }
 
 local getters = {}
-object.expose(getters, "window", core.windowState, "index session pane zoomed client cols rows synchronized activity",
-  { session = "session", pane = "pane", zoomed = "pane", client = "client" })
+object.expose(
+  getters,
+  "window",
+  core.windowState,
+  "index session pane zoomed client cols rows synchronized activity",
+  { session = "session", pane = "pane", zoomed = "pane", client = "client" }
+)
 
 function getters.id(self)
   return self[1]
@@ -92,19 +97,29 @@ end
 ---@param cols integer
 ---@param rows integer
 function Window:resize(cols, rows)
-  core.windowResize(object.id(self, "window"), check.range(cols, 1, 2000, "cols"), check.range(rows, 1, 1000, "rows"))
+  core.windowResize(
+    object.id(self, "window"),
+    check.range(cols, 1, 2000, "cols"),
+    check.range(rows, 1, 1000, "rows")
+  )
 end
 
 ---Moves it to a place in its session or in another.
 ---@param index integer
 ---@param session? lunette.Session
 function Window:move(index, session)
-  core.windowMove(object.id(self, "window"), object.id(session or self.session, "session"), check.range(index, 1, 1 << 30, "index") - 1)
+  core.windowMove(
+    object.id(self, "window"),
+    object.id(session or self.session, "session"),
+    check.range(index, 1, 1 << 30, "index") - 1
+  )
 end
 
 ---@param synchronized? boolean toggles by default
 function Window:synchronize(synchronized)
-  if check.value(synchronized, "boolean?", "synchronized") == nil then synchronized = not self.synchronized end
+  if check.value(synchronized, "boolean?", "synchronized") == nil then
+    synchronized = not self.synchronized
+  end
   core.windowSynchronize(object.id(self, "window"), synchronized)
 end
 
@@ -123,10 +138,13 @@ function Window:setLayout(layout)
   local ok, problem = pcall(function()
     local from = launch.inheritance(self.session[1])
     for i, blank in ipairs(blanks) do
-      made[i] = launch.create({ process = false }, math.min(blank.cols, 2000), math.min(blank.rows, 1000), from)
+      made[i] =
+        launch.create({ process = false }, math.min(blank.cols, 2000), math.min(blank.rows, 1000), from)
       numbers[blank.at] = made[i]
     end
-    if not core.windowSetLayout(id, numbers) then check.fail("a layout must hold each tiled pane of its window exactly once") end
+    if not core.windowSetLayout(id, numbers) then
+      check.fail("a layout must hold each tiled pane of its window exactly once")
+    end
   end)
   for i, pane in ipairs(made) do
     if ok then
@@ -147,7 +165,8 @@ end
 function window.floatRect(self, place)
   local cols = math.max(1, math.min(tree.cells(place.cols or "80%", self.cols, "cols"), self.cols - 2))
   local rows = math.max(1, math.min(tree.cells(place.rows or "80%", self.rows, "rows"), self.rows - 2))
-  local x, y = place.x and place.x - 1 or (self.cols - cols) // 2, place.y and place.y - 1 or (self.rows - rows) // 2
+  local x, y =
+    place.x and place.x - 1 or (self.cols - cols) // 2, place.y and place.y - 1 or (self.rows - rows) // 2
   return math.max(0, math.min(x, self.cols)), math.max(0, math.min(y, self.rows)), cols, rows
 end
 
@@ -174,7 +193,13 @@ function Window:paneAt(x, y)
     local state = core.paneState(panes[i][1])
     local edge = state.floating and 1 or 0
     local across, down = x - state.x, y - state.y
-    if state.visible and across > -edge and across <= state.cols + edge and down > -edge and down <= state.rows + edge then
+    if
+      state.visible
+      and across > -edge
+      and across <= state.cols + edge
+      and down > -edge
+      and down <= state.rows + edge
+    then
       return panes[i]
     end
   end

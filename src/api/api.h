@@ -13,8 +13,8 @@ void api_open_keys(lua_State *L);
 
 /* require "lunette.core.text": styled text and patterns. */
 int api_open_text(lua_State *L);
-void api_push_text(lua_State *L, Row row);     /* pushes a copy, as a Text */
-Row api_check_text(lua_State *L, int arg);     /* valid while that Text lives */
+void api_push_text(lua_State *L, Row row);                 /* pushes a copy, as a Text */
+Row api_check_text(lua_State *L, int arg);                 /* valid while that Text lives */
 void api_check_style(lua_State *L, int arg, Style *style); /* nil is the default style */
 
 /* These read a terminal for Lua. Their arguments start at `arg`, and they return how many values they

@@ -40,7 +40,10 @@ commands.window = opener(function() end, function(pane, spec)
 end)
 
 commands.split = opener(function(parser)
-  parser:mutex(parser:flag("--right", "Beside the pane; the default."), parser:flag("--down", "Under the pane."))
+  parser:mutex(
+    parser:flag("--right", "Beside the pane; the default."),
+    parser:flag("--down", "Under the pane.")
+  )
   parser:option("--size", "In cells, or as in 30%."):convert(size)
 end, function(pane, spec, args)
   spec.direction, spec.size = args.down and "down" or "right", args.size
@@ -67,7 +70,10 @@ end
 commands.send = {
   target = true,
   options = function(parser)
-    parser:argument("text", "Sent as it is; - reads standard input. Put -- before text that begins with a dash.")
+    parser:argument(
+      "text",
+      "Sent as it is; - reads standard input. Put -- before text that begins with a dash."
+    )
   end,
   run = function(args, caller)
     local pane = liveTarget(args, caller)
@@ -99,17 +105,24 @@ commands.capture = {
     parser:flag("--ansi", "With colours and styles.")
   end,
   run = function(args, caller)
-    caller:write(cli.target(args, caller, true):capture { history = args.history, join = args.join, ansi = args.ansi })
+    caller:write(
+      cli.target(args, caller, true):capture { history = args.history, join = args.join, ansi = args.ansi }
+    )
   end,
 }
 
 commands.wait = {
   target = true,
   options = function(parser)
-    parser:mutex(parser:option("--for", "Wait for a line that matches, and print the match."):argname("<regex>"),
-      parser:flag("--exit", "Wait for the program, and end with its status."))
+    parser:mutex(
+      parser:option("--for", "Wait for a line that matches, and print the match."):argname("<regex>"),
+      parser:flag("--exit", "Wait for the program, and end with its status.")
+    )
     parser:flag("--fresh", "Ignore text that was printed before.")
-    parser:option("--timeout", "Give up after this long, with status 124."):argname("<ms>"):convert(cli.integer(0, 1 << 50))
+    parser
+      :option("--timeout", "Give up after this long, with status 124.")
+      :argname("<ms>")
+      :convert(cli.integer(0, 1 << 50))
   end,
   run = function(args, caller)
     local regex = args["for"]
@@ -126,7 +139,9 @@ commands.wait = {
     local result = pane:wait { timeoutMs = args.timeout }
     if result.timedOut then caller:fail(124, "timed out waiting for %s to exit", pane) end
     if result.cancelled then caller:fail(129, "%s was closed while its program ran", pane) end
-    if not result.exitCode then caller:fail(1, "the program in %s has ended, but its status is unknown", pane) end
+    if not result.exitCode then
+      caller:fail(1, "the program in %s has ended, but its status is unknown", pane)
+    end
     os.exit(result.exitCode)
   end,
 }
@@ -158,18 +173,20 @@ commands.kill = {
     local target, kind = cli.target(args, caller, args.tree)
     local panes = kind == "pane" and { target } or target[kind]:panes()
     -- The caller may be among those that it ends.
-    lunette.persist(function()
-      local ending = {}
-      for i, pane in ipairs(args.tree and panes or {}) do
-        ending[i] = lunette.spawn(pane.killTree, pane)
-      end
-      for _, spawned in ipairs(ending) do
-        spawned:wait()
-      end
-      for i = #panes, 1, -1 do
-        if not panes[i].closed then panes[i]:close() end
-      end
-    end):wait()
+    lunette
+      .persist(function()
+        local ending = {}
+        for i, pane in ipairs(args.tree and panes or {}) do
+          ending[i] = lunette.spawn(pane.killTree, pane)
+        end
+        for _, spawned in ipairs(ending) do
+          spawned:wait()
+        end
+        for i = #panes, 1, -1 do
+          if not panes[i].closed then panes[i]:close() end
+        end
+      end)
+      :wait()
   end,
 }
 

@@ -39,14 +39,18 @@ local function relayOutput(pane, write)
   local _ <close> = require("lunette.task").finally(function()
     untap()
   end)
-  relay(function(send)
-    untap = events.tap("ended " .. pane[1], function()
-      send(nil)
-    end)
-    return pane:onOutput(send)
-  end, write, function(_, bytes)
-    return ("\n[lunette: the reader fell behind and missed %d bytes]\n"):format(bytes)
-  end)
+  relay(
+    function(send)
+      untap = events.tap("ended " .. pane[1], function()
+        send(nil)
+      end)
+      return pane:onOutput(send)
+    end,
+    write,
+    function(_, bytes)
+      return ("\n[lunette: the reader fell behind and missed %d bytes]\n"):format(bytes)
+    end
+  )
 end
 
 ---The pipe that runs in the background for each pane.
@@ -91,15 +95,21 @@ return {
     target = true,
     argv = true,
     options = function(parser)
-      parser:mutex(parser:option("-o --output", "Append to this file, and return at once."):argname("<file>"),
-        parser:flag("--stop", "Stop the pane's pipe to a file or a program."))
+      parser:mutex(
+        parser:option("-o --output", "Append to this file, and return at once."):argname("<file>"),
+        parser:flag("--stop", "Stop the pane's pipe to a file or a program.")
+      )
     end,
     run = function(args, caller)
       local pane, command = cli.target(args, caller), nil
       if pane.exited then caller:fail(1, "the program in %s has ended", pane) end
       if args.output then
         local path = paths.resolve(args.output, caller.context.cwd or "/")
-        local fd, problem = lunette.uv.fs_open(path, lunette.uv.constants.O_WRONLY | lunette.uv.constants.O_CREAT | lunette.uv.constants.O_NONBLOCK, tonumber("600", 8))
+        local fd, problem = lunette.uv.fs_open(
+          path,
+          lunette.uv.constants.O_WRONLY | lunette.uv.constants.O_CREAT | lunette.uv.constants.O_NONBLOCK,
+          tonumber("600", 8)
+        )
         if not fd then return caller:fail(1, "cannot write to %s", problem) end
         lunette.uv.fs_close(fd)
         command = "exec cat >>" .. quote(path)

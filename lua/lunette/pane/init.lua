@@ -46,8 +46,13 @@ local OWN_DAEMONS = "lunette: "
 local Pane = {}
 
 local getters = {}
-object.expose(getters, "pane", core.paneState, "pid running exited atPrompt window cols rows floating hidden visible scrollback",
-  { window = "window" })
+object.expose(
+  getters,
+  "pane",
+  core.paneState,
+  "pid running exited atPrompt window cols rows floating hidden visible scrollback",
+  { window = "window" }
+)
 getters.name = object.name
 
 ---@param self lunette.Pane
@@ -59,21 +64,51 @@ local function info(self, what)
 end
 
 for name, get in pairs {
-  id = function(self) return "%" .. self[1] end,
-  exitCode = function(self) return core.paneState(object.id(self, "pane", true)).exitCode end,
-  cwd = function(self) return info(self, "cwd") or self.launch.cwd end,
-  title = function(self) return info(self, "title") or "" end,
-  foreground = function(self) return info(self, "program") end,
-  foregroundPid = function(self) return (core.paneTerminal(object.id(self, "pane"))) end,
-  echoes = function(self) return ({ core.paneTerminal(object.id(self, "pane")) })[2] == true end,
-  unread = function(self) return ({ core.paneTerminal(object.id(self, "pane")) })[3] or 0 end,
-  launch = function(self) return object.read("pane", object.id(self, "pane"), "launch") or {} end,
-  session = function(self) return self.window.session end,
-  x = function(self) return core.paneState(object.id(self, "pane")).x + 1 end,
-  y = function(self) return core.paneState(object.id(self, "pane")).y + 1 end,
-  active = function(self) return self.window.pane == self end,
-  zoomed = function(self) return self.window.zoomed == self end,
-  screen = function(self) return core.paneScreen(object.id(self, "pane", true)) end,
+  id = function(self)
+    return "%" .. self[1]
+  end,
+  exitCode = function(self)
+    return core.paneState(object.id(self, "pane", true)).exitCode
+  end,
+  cwd = function(self)
+    return info(self, "cwd") or self.launch.cwd
+  end,
+  title = function(self)
+    return info(self, "title") or ""
+  end,
+  foreground = function(self)
+    return info(self, "program")
+  end,
+  foregroundPid = function(self)
+    return (core.paneTerminal(object.id(self, "pane")))
+  end,
+  echoes = function(self)
+    return ({ core.paneTerminal(object.id(self, "pane")) })[2] == true
+  end,
+  unread = function(self)
+    return ({ core.paneTerminal(object.id(self, "pane")) })[3] or 0
+  end,
+  launch = function(self)
+    return object.read("pane", object.id(self, "pane"), "launch") or {}
+  end,
+  session = function(self)
+    return self.window.session
+  end,
+  x = function(self)
+    return core.paneState(object.id(self, "pane")).x + 1
+  end,
+  y = function(self)
+    return core.paneState(object.id(self, "pane")).y + 1
+  end,
+  active = function(self)
+    return self.window.pane == self
+  end,
+  zoomed = function(self)
+    return self.window.zoomed == self
+  end,
+  screen = function(self)
+    return core.paneScreen(object.id(self, "pane", true))
+  end,
 } do
   getters[name] = get
 end
@@ -118,7 +153,9 @@ end
 ---@param pasted string
 function Pane:paste(pasted)
   pasted = check.value(pasted, "string", "the text"):gsub("\r?\n", "\r")
-  if self.screen.bracketedPaste then pasted = "\27[200~" .. pasted:gsub("\27(%[20[01]~)", "\u{241b}%1") .. "\27[201~" end
+  if self.screen.bracketedPaste then
+    pasted = "\27[200~" .. pasted:gsub("\27(%[20[01]~)", "\u{241b}%1") .. "\27[201~"
+  end
   self:write(pasted)
 end
 

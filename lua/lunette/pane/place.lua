@@ -21,7 +21,8 @@ local PLACE = { direction = DIRECTIONS, size = "integer|string" }
 ---@return "right"|"down" axis
 ---@return boolean before
 local function axisOf(direction)
-  return (direction == "up" or direction == "down") and "down" or "right", direction == "left" or direction == "up"
+  return (direction == "up" or direction == "down") and "down" or "right",
+    direction == "left" or direction == "up"
 end
 
 ---Raises unless `target` has room beside it.
@@ -114,7 +115,9 @@ end
 function Pane:resize(cols, rows)
   local window = self.window
   cols, rows = cols and check.range(cols, 1, 2000, "cols"), rows and check.range(rows, 1, 1000, "rows")
-  if self.floating then return self:float { cols = cols or self.cols, rows = rows or self.rows, x = self.x, y = self.y } end
+  if self.floating then
+    return self:float { cols = cols or self.cols, rows = rows or self.rows, x = self.x, y = self.y }
+  end
   core.windowZoom(window[1])
   for attempt = 1, 2 do
     if cols then core.paneGrow(self[1], "right", cols - self.cols, 0) end

@@ -73,7 +73,9 @@ function Pane:waitFor(regex, options)
   if not outcome then task.await(function(resume)
     wake = resume
   end) end
-  if not outcome[1] and outcome[2] ~= "exited" and outcome[2] ~= "timeout" then check.fail("bad pattern: %s", outcome[2]) end
+  if not outcome[1] and outcome[2] ~= "exited" and outcome[2] ~= "timeout" then
+    check.fail("bad pattern: %s", outcome[2])
+  end
   return table.unpack(outcome, 1, outcome.n)
 end
 
@@ -85,7 +87,8 @@ end
 ---@param owner? lunette.Scope
 ---@return lunette.Handle
 local function handler(id, what, fn, follow, owner)
-  local entry = { fn = check.value(fn, "function", "the handler"), what = ("the %s handler of %%%d"):format(what, id) }
+  local entry =
+    { fn = check.value(fn, "function", "the handler"), what = ("the %s handler of %%%d"):format(what, id) }
   local stop = follow(function(...)
     if scope.isActive(entry) then events.call(entry, nil, ...) end
   end)
