@@ -8,4 +8,5 @@ ignore = { "21/_.*" }
 files["tests"] = { std = "+busted" }
 -- Annotations for what C defines: functions without bodies.
 files["lua/**/meta"] = { unused = false, unused_args = false }
+files["lua/lunette/stdlib.lua"] = { globals = { "io" } }
 files["share"] = { globals = { "vim" } }

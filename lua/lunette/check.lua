@@ -126,6 +126,15 @@ function check.fields(options, fields, what)
   return copy
 end
 
+---@param regex string
+---@param options? lunette.PatternOptions
+---@return lunette.Pattern
+function check.pattern(regex, options)
+  local pattern, problem = require("lunette.text").pattern(regex, options)
+  if not pattern then check.fail("bad pattern: %s", problem) end
+  return pattern --[[@as lunette.Pattern]]
+end
+
 ---@param ... table
 ---@return table merged later tables win
 function check.merge(...)

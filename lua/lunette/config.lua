@@ -143,7 +143,7 @@ function config.load(file, required)
   end)
 end
 
----@type uv.uv_fs_event_t[]
+---@type table[]
 local watchers = {}
 local stopTimer
 

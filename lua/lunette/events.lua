@@ -5,28 +5,56 @@ local task = require "lunette.task"
 
 local FAILURES_MAX = 5
 
----What a handler gets. It has the objects that the event is about, and those that hold them.
+---What a handler gets. It has the objects that the event is about and those that hold them; the others are nil.
 ---@class lunette.Event
 ---@field event lunette.EventName its name
----@field pane? lunette.Pane
----@field window? lunette.Window
----@field session? lunette.Session
----@field client? lunette.Client
----@field exitCode? integer of `paneExited` and `commandFinished`, if known
----@field command? string of `commandStarted` and `commandFinished`
----@field durationMs? integer of `commandFinished`
----@field cwd? string of `cwdChanged`
----@field title? string of `titleChanged` and `notification`
----@field foreground? string of `foregroundChanged`
----@field cols? integer of `paneResized` and `clientResized`
----@field rows? integer
----@field text? string of `message`, `notification` and `copied`
----@field level? "info"|"warn"|"error" of `message`
----@field traceback? string of a `message` about an error
----@field keys? string of `keysPending`; nil once the sequence has ended
----@field mode? string of `modeChanged`
----@field mouse? lunette.Mouse of `mouse`
----@field option? string of `optionChanged`
+---@field pane lunette.Pane
+---@field window lunette.Window
+---@field session lunette.Session
+---@field client lunette.Client
+
+---@class lunette.ExitEvent: lunette.Event
+---@field exitCode? integer if it is known
+
+---@class lunette.CommandEvent: lunette.Event
+---@field command string
+
+---@class lunette.CommandFinishedEvent: lunette.CommandEvent, lunette.ExitEvent
+---@field durationMs integer
+
+---@class lunette.CwdEvent: lunette.Event
+---@field cwd string
+
+---@class lunette.TitleEvent: lunette.Event
+---@field title string
+
+---@class lunette.ForegroundEvent: lunette.Event
+---@field foreground string
+
+---@class lunette.SizeEvent: lunette.Event
+---@field cols integer
+---@field rows integer
+
+---@class lunette.TextEvent: lunette.Event
+---@field text string
+
+---@class lunette.NotificationEvent: lunette.TitleEvent, lunette.TextEvent
+
+---@class lunette.MessageEvent: lunette.TextEvent
+---@field level "info"|"warn"|"error"
+---@field traceback? string of an error
+
+---@class lunette.KeysEvent: lunette.Event
+---@field keys? string the sequence so far; nil once it has ended
+
+---@class lunette.ModeEvent: lunette.Event
+---@field mode string
+
+---@class lunette.MouseEvent: lunette.Event
+---@field mouse lunette.Mouse
+
+---@class lunette.OptionEvent: lunette.Event
+---@field option string
 
 ---@alias lunette.EventName
 ---| "serverStarted" # once, and not again after a reload, restart or crash: start things here

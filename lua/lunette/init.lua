@@ -1,4 +1,5 @@
 -- The public API.
+---@diagnostic disable: undefined-doc-name
 local check = require "lunette.check"
 local commands = require "lunette.commands"
 local core = require "lunette.core.mux"
@@ -27,7 +28,7 @@ require "lunette.window"
 ---@field clipboard lunette.clipboard Paste buffers and the system's clipboard
 ---@field layout lunette.layout Bringing layouts up and down
 ---@field json { encode: (fun(value: any): string), decode: (fun(text: string): any), null: userdata }
----@field uv uv luv, on the server's loop. Its callbacks cannot wait; `spawn` a task from them
+---@field uv table luv, on the server's loop. Its callbacks cannot wait; `spawn` a task from them
 local lunette = { opt = require("lunette.options").opt, text = require "lunette.text", uv = uv }
 
 ---Binds a key, or a sequence of them. It replaces an earlier binding until it is cancelled.
@@ -56,7 +57,8 @@ end
 ---Puts the current client in a key mode. There the mode's bindings come first, other keys reach no pane, and `escape` leaves.
 ---@param name? string nil is `"normal"`
 function lunette.mode(name)
-  local client = lunette.client() or check.fail("no client is attached")
+  local client = lunette.client()
+  if not client then return check.fail("no client is attached") end
   client:setMode(name)
 end
 
@@ -64,6 +66,21 @@ end
 ---@param name lunette.EventName
 ---@param fn fun(event: lunette.Event)
 ---@return lunette.Handle
+---@overload fun(name: "paneExited", fn: fun(event: lunette.ExitEvent)): lunette.Handle
+---@overload fun(name: "commandStarted", fn: fun(event: lunette.CommandEvent)): lunette.Handle
+---@overload fun(name: "commandFinished", fn: fun(event: lunette.CommandFinishedEvent)): lunette.Handle
+---@overload fun(name: "cwdChanged", fn: fun(event: lunette.CwdEvent)): lunette.Handle
+---@overload fun(name: "titleChanged", fn: fun(event: lunette.TitleEvent)): lunette.Handle
+---@overload fun(name: "foregroundChanged", fn: fun(event: lunette.ForegroundEvent)): lunette.Handle
+---@overload fun(name: "paneResized", fn: fun(event: lunette.SizeEvent)): lunette.Handle
+---@overload fun(name: "clientResized", fn: fun(event: lunette.SizeEvent)): lunette.Handle
+---@overload fun(name: "copied", fn: fun(event: lunette.TextEvent)): lunette.Handle
+---@overload fun(name: "notification", fn: fun(event: lunette.NotificationEvent)): lunette.Handle
+---@overload fun(name: "message", fn: fun(event: lunette.MessageEvent)): lunette.Handle
+---@overload fun(name: "keysPending", fn: fun(event: lunette.KeysEvent)): lunette.Handle
+---@overload fun(name: "modeChanged", fn: fun(event: lunette.ModeEvent)): lunette.Handle
+---@overload fun(name: "mouse", fn: fun(event: lunette.MouseEvent)): lunette.Handle
+---@overload fun(name: "optionChanged", fn: fun(event: lunette.OptionEvent)): lunette.Handle
 function lunette.on(name, fn)
   return events.on(name, fn)
 end
@@ -140,7 +157,7 @@ end
 ---@return lunette.Session
 function lunette.newSession(layout)
   if type(layout) == "table" and (rawget(layout, "windows") or rawget(layout, "panes")) then
-    return lunette.layout.start(layout)
+    return require("lunette.layout").start(layout)
   end
   return session.create(layout --[[@as lunette.NewSession]])
 end
@@ -160,8 +177,8 @@ end
 ---@return lunette.Spawned
 local function spawn(context, fn, ...)
   check.value(fn, "function", "the task")
-  local spawned, key, running, results, awaited =
-    context.spawned or {}, "joined " .. tostring {}, nil, nil, false
+  local spawned, key, awaited = context.spawned or {}, "joined " .. tostring {}, false
+  local running, results
   local function onDone(...)
     results = table.pack(...)
     if running then spawned[running] = nil end
@@ -219,7 +236,8 @@ end
 function lunette.every(ms, fn)
   check.value(fn, "function", "the handler")
   if check.value(ms, "number", "ms") < 1 then check.fail("ms must be at least 1") end
-  local entry, stopTimer, tick = { what = "a timer" }, nil, nil
+  local entry = { what = "a timer" }
+  local stopTimer, tick
   local function schedule()
     if entry.handle.scope.handles[entry.handle] then stopTimer = task.after(ms, tick) end
   end

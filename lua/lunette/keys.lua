@@ -24,6 +24,7 @@ local scope = require "lunette.scope"
 ---@field keys string canonical IDs, with `prefix` as it was written
 ---@field fn? fun(ctx: lunette.Context)
 ---@field handle lunette.Handle
+---@field test? table runs `when`; not for users
 
 ---A step in a key sequence.
 ---@class lunette.KeyNode
@@ -79,8 +80,7 @@ function keys.bind(sequence, fn, bindOptions)
   local binding = bindOptions == nil and {} or check.fields(bindOptions, FIELDS)
   binding.fn = check.value(fn, "function", "the action")
   if type(binding.when) == "string" then
-    local pattern, message = require("lunette.text").pattern(binding.when)
-    if not pattern then check.fail("when: %s", message) end
+    local pattern = check.pattern(binding.when --[[@as string]])
     binding.when = function(ctx)
       return pattern:find(ctx.pane.foreground or "")
     end

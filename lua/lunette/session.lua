@@ -45,6 +45,7 @@ function getters.window(self)
   return object.wrap("window", select(2, core.sessionWindows(object.id(self, "session"))))
 end
 
+---@param self lunette.Session
 function getters.pane(self)
   return self.window.pane
 end
@@ -153,7 +154,7 @@ end
 function Session:newWindow(spec)
   spec = launch.check(spec, { index = "integer" })
   local id, name, current = object.id(self, "session"), spec.name, self.window
-  local index = check.range(spec.index or 1 << 30, 1, 1 << 30, "index")
+  local index = check.range(spec.index or (1 << 30), 1, 1 << 30, "index")
   spec.name = nil
   local pane = launch.create(spec, current.cols, current.rows, launch.inheritance(id))
   local window = object.wrap("window", (core.windowNew(id, index - 1, pane, current.cols, current.rows)))

@@ -45,7 +45,8 @@ end
 
 ---Lua's `require`, but a module may wait while it loads.
 ---@param name string
----@return any
+---@return any module
+---@return any where
 local function waitingRequire(name)
   if package.loaded[name] then return package.loaded[name] end
   local tried = {}

@@ -32,7 +32,8 @@ function stream.reader(more)
   ---@param format string|integer
   ---@return string|number?
   local function readOne(format)
-    local kind, last = type(format) == "string" and format:match("^%*?(.)"), nil
+    local kind = type(format) == "string" and format:match("^%*?(.)")
+    local last
     if kind == "a" then
       fill(function() end)
       last = #buffer
@@ -122,7 +123,7 @@ local function finish(process)
       return process.cancel
     end)
   end
-  return table.unpack(process.status, 1, 3)
+  return process.status[1], process.status[2], process.status[3]
 end
 
 ---@param process table
@@ -167,7 +168,7 @@ function stream.popen(command, mode)
     release()
     return finish(process)
   end
-  return setmetatable(file, { __close = release, __gc = release })
+  return (setmetatable(file, { __close = release, __gc = release }))
 end
 
 ---Its output goes where `print` does.

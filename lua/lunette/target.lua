@@ -55,6 +55,7 @@ function target.find(text, readable)
   local name, windowName = text:match("^([^:]*):(.*)$")
   local holder = session.find(name or text)
   if holder and not windowName then return holder.pane, "session" end
+  ---@type lunette.Window?, string?
   local window, problem = nil, ("no session named '%s'"):format(name or text)
   if holder then
     window, problem = findWindow(holder, windowName)

@@ -93,6 +93,7 @@ function tree.flatten(node, cols, rows, weight, numbers, blanks)
   local down = node.split == "down"
   local sizes = #node.panes > 0 and tree.share(node, down and rows or cols)
   if not sizes then check.fail("%d panes with these sizes do not fit in %dx%d", #node.panes, cols, rows) end
+  ---@cast sizes integer[]
   table.move({ AXES[node.split or "right"], weight, #node.panes }, 1, 3, at - 2, numbers)
   for i, child in ipairs(node.panes) do
     tree.flatten(child, down and cols or sizes[i], down and sizes[i] or rows, sizes[i], numbers, blanks)

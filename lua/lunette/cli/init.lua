@@ -111,10 +111,11 @@ function cli.target(args, caller, readable)
   local env = caller.context.env
   local name = args.target or env.LUNETTE_SOCKET == paths.setup.socket and env.LUNETTE_PANE
   if not name then caller:fail(2, "outside a pane, a target must be given with -t") end
+  ---@cast name string
   local pane, kind = target.find(name, readable)
   if not pane then caller:fail(name == "" and 2 or 1, "%s", kind) end
-  return pane, --[[@as lunette.Pane]]
-    kind
+  ---@cast pane lunette.Pane
+  return pane, kind
 end
 
 ---Prints what a script returned: strings as they are, and tables as JSON.

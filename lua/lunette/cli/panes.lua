@@ -34,8 +34,7 @@ local function size(word)
 end
 
 commands.window = opener(function() end, function(pane, spec)
-  local own = lunette.pane()
-  spec.cwd = spec.cwd or own == pane and lunette.uv.fs_stat(own.cwd or "") and own.cwd or nil
+  spec.cwd = spec.cwd or lunette.pane() == pane and lunette.uv.fs_stat(pane.cwd or "") and pane.cwd or nil
   return pane.session:newWindow(spec).pane
 end)
 

@@ -135,10 +135,12 @@ function Pane:write(bytes)
 end
 
 ---Presses keys, each encoded as the program asked. If one is unknown, none is sent.
----@param ... string key IDs, such as `"ctrl+c"`; one string may hold several, with spaces between
+---@param ... string|string[] key IDs, such as `"ctrl+c"`; one string may hold several, with spaces between
 function Pane:sendKeys(...)
   local id, ids = object.id(self, "pane"), {}
-  for _, given in ipairs(type(...) == "table" and ... or { ... }) do
+  local list = type(...) == "table" and ... or { ... }
+  ---@cast list string[]
+  for _, given in ipairs(list) do
     for key in (check.value(given, "string", "a key") == " " and "space" or given):gmatch("[^ ]+") do
       require("lunette.keys").canonical(key)
       ids[#ids + 1] = key
@@ -184,7 +186,9 @@ end
 ---@return integer
 local function signalNumber(signal)
   if type(signal) ~= "string" then return check.range(signal, 1, 64, "signal") end
-  return uv.constants["SIG" .. signal:upper():gsub("^SIG", "")] or check.fail("unknown signal '%s'", signal)
+  local number = uv.constants["SIG" .. signal:upper():gsub("^SIG", "")]
+  if not number then check.fail("unknown signal '%s'", signal) end
+  return number
 end
 
 ---Sends a signal to the program in the foreground. Without one, it is `close`.

@@ -107,11 +107,10 @@ local SEARCH = {
 ---@return lunette.Match[] matches in the order found
 function Pane:search(regex, options)
   options = check.fields(options, SEARCH)
-  local pattern, problem = check.value(regex, "string|userdata", "the pattern"), nil
+  local pattern = check.value(regex, "string|userdata", "the pattern")
   if type(regex) == "string" then
-    pattern, problem = text.pattern(regex, { ignoreCase = options.ignoreCase, literal = options.literal })
+    pattern = check.pattern(regex, { ignoreCase = options.ignoreCase, literal = options.literal })
   end
-  if not pattern then check.fail("bad pattern: %s", problem) end
   local found, limit, left = {}, options.limit or 10000, options.lines or self.screen.lastLine
   local slice = { line = options.line, offset = options.offset, backward = options.backward }
   while #found < limit do

@@ -52,7 +52,8 @@ end
 function Pane:waitFor(regex, options)
   options = check.fields(options, { timeoutMs = "number", fresh = "boolean" })
   check.value(regex, "string", "the pattern")
-  local id, outcome, wake = object.id(self, "pane", true), nil, nil
+  local id = object.id(self, "pane", true)
+  local outcome, wake
   local function settle(...)
     outcome = outcome or table.pack(...)
     if wake then wake() end
@@ -68,7 +69,9 @@ function Pane:waitFor(regex, options)
     end)
   )
   local old = not options.fresh and self:search(regex, { backward = true, limit = 1 })[1]
-  if old then return table.unpack(old.groups) end
+  if old then
+    return table.unpack(old.groups --[[@as table]])
+  end
   if over then return nil, "exited" end
   if not outcome then task.await(function(resume)
     wake = resume
