@@ -1,0 +1,129 @@
+-- Saved sessions on disk. Each has a file of its own, named by a random token, so no server ever writes over the save of
+-- a session that it does not hold.
+local paths = require "lunette.paths"
+local uv = require "luv"
+
+local VERSION = 1
+local BYTES_MAX = 256 << 20
+
+---@class lunette.Save
+---@field version integer
+---@field layout table as `layout.describe` gives it
+---@field origin? { file: string, args?: table } the layout file that the session came from
+---@field screens? string[] the text of each pane, in the order of `Session:panes`
+---@field hasEnv? boolean the layout holds its `env`
+
+---What was found under one token.
+---@class lunette.Found
+---@field token string
+---@field path string
+---@field time number when it was written, in seconds
+---@field save? lunette.Save the newest that can be read
+---@field problem? string why the newest cannot be
+
+local file = {}
+
+---@return string
+function file.folder()
+  return paths.state() .. "/sessions"
+end
+
+---@param token string
+---@return string path
+---@return string previous the good save before it
+function file.paths(token)
+  local path = ("%s/%s.json"):format(file.folder(), token)
+  return path, path .. ".old"
+end
+
+---@param value any
+---@return string json with sorted keys, so that equal saves are equal text
+local function encode(value)
+  if type(value) ~= "table" then return (require("cjson").encode(value):gsub("\\(.)", { ["/"] = "/" })) end
+  local parts = {}
+  for key, item in pairs(value) do
+    parts[#value > 0 and key or #parts + 1] = (#value > 0 and "" or encode(key) .. ":") .. encode(item)
+  end
+  if #value > 0 then return "[" .. table.concat(parts, ",") .. "]" end
+  table.sort(parts)
+  return "{" .. table.concat(parts, ",") .. "}"
+end
+
+---@param save table a save, but for its version
+---@return string
+function file.encode(save)
+  return ('{"version":%d,%s\n'):format(VERSION, encode(save):sub(2))
+end
+
+---@param value any
+---@return any value with whole numbers as integers
+local function integral(value)
+  for key, item in pairs(type(value) == "table" and value or {}) do
+    value[key] = integral(item)
+  end
+  return math.type(value) and math.tointeger(value) or value
+end
+
+---@param path string
+---@return lunette.Save? save
+---@return string? problem
+local function read(path)
+  local stat = uv.fs_stat(path)
+  if not stat then return nil end
+  if stat.type ~= "file" or stat.size > BYTES_MAX then return nil, path .. " is not a saved session" end
+  local text, message = paths.read(path)
+  if not text then return nil, "cannot read " .. message end
+  local ok, save = pcall(require("cjson").decode, (text:gsub("^\239\187\191", "")))
+  save = ok and type(save) == "table" and integral(save) or {}
+  local version, layout = save.version, save.layout
+  if math.type(version) and version > VERSION then
+    return nil,
+      ("%s was saved by a newer lunette (format %s; this one reads %d)"):format(path, version, VERSION)
+  end
+  if version == VERSION and type(layout) == "table" and type(layout.name) == "string" then return save end
+  return nil, path .. " is cut short or damaged"
+end
+
+---@param path string
+---@return number? seconds
+function file.writtenAt(path)
+  local stat = uv.fs_stat(path)
+  return stat and stat.mtime.sec + stat.mtime.nsec / 1e9
+end
+
+---Reads every save but those of `running`.
+---@param running table<string, any> by token
+---@return lunette.Found[] found oldest first
+function file.list(running)
+  local found, seen = {}, {}
+  for _, name in ipairs(paths.list(file.folder())) do
+    local token = name:gsub("%.old$", ""):match("^(.+)%.json$")
+    if token and not seen[token] and not running[token] then
+      seen[token] = true
+      local path, previous = file.paths(token)
+      local save, problem = read(path)
+      if not save then
+        local older
+        save, older = read(previous)
+        problem = problem or older
+      end
+      local time = file.writtenAt(path) or file.writtenAt(previous) or 0
+      found[#found + 1] = { token = token, path = path, time = time, save = save, problem = problem }
+    end
+  end
+  table.sort(found, function(a, b)
+    return a.time < b.time or a.time == b.time and a.token < b.token
+  end)
+  return found
+end
+
+---Removes a save, the one before it, and a draft that is being written.
+---@param token string
+function file.remove(token)
+  local path, previous = file.paths(token)
+  for _, name in ipairs { path .. ".new", previous, path } do
+    uv.fs_unlink(name)
+  end
+end
+
+return file
