@@ -27,6 +27,11 @@ void compose_forget(Pane *pane)
     pane->picture.rows = NULL;
 }
 
+bool compose_is_paced(const Pane *pane)
+{
+    return pane->picture.debt >= DEBT_FREE;
+}
+
 /* How long the pane's picture should stay as it is. */
 static uint64_t time_to_hold(Pane *pane, uint64_t now)
 {
@@ -42,7 +47,7 @@ static uint64_t time_to_hold(Pane *pane, uint64_t now)
     picture->debt = debt - MIN(debt, paid);
     picture->drained_at = now;
     uint64_t due = MIN(picture->drawn_at + FLOOD_FRAME_MS, pane->output_at + PAUSE_MS);
-    return picture->debt < DEBT_FREE || due <= now ? 0 : due - now;
+    return !compose_is_paced(pane) || due <= now ? 0 : due - now;
 }
 
 static void refresh_picture(Pane *pane)

@@ -3,6 +3,7 @@
 #include "base/base.h"
 #include "mux/client.h"
 #include "mux/compose.h"
+#include "mux/echo.h"
 #include "mux/session.h"
 #include "mux/upkeep.h"
 
@@ -40,6 +41,7 @@ static void on_turn(uv_prepare_t *turn)
         client_report_focus(client);
         compose_frame(client);
     }
+    echo_note_turn(mux);
     upkeep_save_layout(mux);
     if (mux->events.len)
         mux_wake_in(mux, 0);
@@ -69,6 +71,7 @@ Mux *mux_new(uv_loop_t *loop, const MuxHost *host)
     mux->turn.data = mux;
     uv_prepare_start(&mux->turn, on_turn);
     mux->upkeep = upkeep_new(mux);
+    mux->echo = echo_new(mux);
     return mux;
 }
 

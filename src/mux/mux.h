@@ -69,6 +69,7 @@ struct Mux {
     uv_prepare_t turn;
     uv_timer_t alarm;
     struct Upkeep *upkeep;
+    struct Echo *echo;
     bool layout_changed; /* since the last checkpoint */
 };
 

@@ -3,6 +3,7 @@
 #include "base/base.h"
 #include "mux/client.h"
 #include "mux/compose.h"
+#include "mux/echo.h"
 #include "mux/session.h"
 #include "mux/upkeep.h"
 
@@ -199,6 +200,7 @@ static void on_batch(void *user)
     pane->announced = 0;
     pane->output_at = uv_now(pane->object.mux->loop);
     pane->probe_due = true;
+    echo_note_output(pane, compose_is_paced(pane));
     if (pane->watches)
         watches_scan(pane->watches);
     if (pane->window)

@@ -1,6 +1,7 @@
 #include "server/keyboard.h"
 
 #include "base/base.h"
+#include "mux/echo.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -67,6 +68,7 @@ static void take_events(Keyboard *keyboard)
     for (InputEvent event; keyboard->client && input_next(keyboard->input, &event);) {
         switch (event.kind) {
         case INPUT_KEY:
+            echo_expect(client);
             client_use(client);
             if (!api_key(api, client, &event.key, input_kitty_active(keyboard->input)))
                 client_key(client, &event.key, event.bytes);
