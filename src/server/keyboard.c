@@ -80,6 +80,7 @@ static void take_events(Keyboard *keyboard)
             break;
         case INPUT_FOCUS:
             client->has_focus = event.value;
+            client_report_focus(client); /* now, to keep its place among keys and clicks */
             break;
         case INPUT_COLOR:
             new_look |= on_color(client, &event);

@@ -14,6 +14,12 @@ for _, folder in ipairs({ root .. "/lua", root }) do
 end
 package.cpath = build .. "/lib/?.so;" .. package.cpath
 
+-- luv 1.44 frees a handle that is still closing when Lua ends, and then runs its close callback.
+busted.subscribe({ "exit" }, function()
+  uv.run("nowait")
+  return nil, true
+end)
+
 -- A daemon has no standard error, so children write their sanitizer reports to files, and a
 -- report fails the example during which it appeared.
 if uv.fs_stat(build .. "/sanitized-lua") then
