@@ -1,4 +1,4 @@
--- Writes the C file that holds lua/ and config/ as bytecode, and share/shell as the module lunette.files.
+-- Writes the C file that holds lua/, config/ and argparse as bytecode, and share/shell as lunette.files.
 -- Usage: embed.lua OUTPUT ROOT FILE...
 local output, root = arg[1], arg[2]
 
@@ -21,6 +21,9 @@ for i = 3, #arg do
     add(file:gsub("%.lua$", ""):gsub("/init$", ""):gsub("/", "."), read(path), "=" .. file)
   end
 end
+-- Compiling argparse would take a fifth of the start-up.
+local argparse = assert(loadfile(assert(package.searchpath("argparse", package.path))))
+modules[#modules + 1] = { name = "argparse", bytecode = string.dump(argparse, true) }
 add("lunette.files", "return {" .. table.concat(files) .. "}", "=lunette/files")
 
 local out <close> = assert(io.open(output, "w"))

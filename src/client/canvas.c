@@ -165,8 +165,10 @@ static void draw_afresh(void)
     canvas.full = false; /* if even one screen is too much, the rest goes without */
 }
 
-static void resize_terminal(int cols, int rows)
+void canvas_resize(int cols, int rows)
 {
+    if (cols == canvas.cols && rows == canvas.rows)
+        return;
     /* Rows go straight to curses' virtual screen, which saves a copy of every cell. */
     wresize(stdscr, 1, 1);
     resize_term(rows, cols);
@@ -206,8 +208,7 @@ static bool keep_row(Reader *in, int y)
 
 void canvas_draw(Buf *out, Reader *in, const FrameHead *head, int cols, int rows)
 {
-    if (cols != canvas.cols || rows != canvas.rows)
-        resize_terminal(cols, rows);
+    canvas_resize(cols, rows);
     if (head->cols != canvas.size.cols || head->rows != canvas.size.rows)
         resize_frames(head);
     for (int y; frame_next_row(in, head, &y);)

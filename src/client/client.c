@@ -22,6 +22,7 @@ static const char *const STARTS_A_SERVER[] = {"", "new", "up", "restore", "eval"
 static const char *const RUNS_APART[] = {"check",  "doctor", "keys",      "import", "help",
                                          "--help", "-h",     "--version", "-V",     NULL};
 
+static const char *const MAY_ATTACH[] = {"", "new", "up", "attach", NULL};
 static const char *const MAY_REPEAT[] = {"restart", "info", "attach", NULL};
 
 static struct {
@@ -255,5 +256,7 @@ int client_main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGCHLD, SIG_IGN);
     connect_to_server();
+    if (among(*args ? *args : "", MAY_ATTACH) && isatty(STDOUT_FILENO))
+        display_prepare(STDOUT_FILENO); /* while the server works */
     return uv_run(uv_default_loop(), UV_RUN_DEFAULT);
 }

@@ -107,6 +107,14 @@ static void prepare_leave(void)
     put_cursor_visible(leave, true);
 }
 
+void display_prepare(int fd)
+{
+    int cols, rows;
+    display_size(fd, &cols, &rows);
+    if (!outer_start())
+        canvas_resize(cols, rows);
+}
+
 const char *display_open(int fd)
 {
     if (taken)

@@ -2,6 +2,8 @@
 #pragma once
 #include "base/buf.h"
 
+/* Does the slow part of display_open without touching the terminal, for a caller with time to spare. */
+void display_prepare(int fd);
 /* Takes over the terminal on `fd`: raw mode, the alternate screen, key, paste and focus reports, and the
  * questions whose answers keys/input.h knows. Returns NULL, or why it cannot, with the terminal as it was. */
 const char *display_open(int fd);

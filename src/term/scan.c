@@ -38,6 +38,14 @@ enum { LAST_CONTINUATION = -65 };
 #if defined(__x86_64__)
 #include <immintrin.h>
 
+/* The compiler's own test asks the processor again as each process starts, which is slow in a virtual machine. */
+#if __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#define HAS_AVX2 CPU_FEATURE_ACTIVE(AVX2)
+#else
+#define HAS_AVX2 __builtin_cpu_supports("avx2")
+#endif
+
 static inline uint32_t sse2_above(const char *block, char add, char bound)
 {
     uint32_t bits = 0;
@@ -145,7 +153,7 @@ const Scanner *scanner_at(size_t index)
         {"scalar", scalar_ascii, scalar_starts, NULL},
     };
 #if defined(__x86_64__)
-    index += !__builtin_cpu_supports("avx2");
+    index += !HAS_AVX2;
 #endif
     return index < COUNT(scanners) ? &scanners[index] : NULL;
 }
