@@ -9,5 +9,5 @@ int main(int argc, char **argv)
         return server_main(daemon_enter(argv));
     if (argc == 4 && !strcmp(argv[0], DAEMON_KEEPER))
         return keeper_main(daemon_enter(argv));
-    return client_main(argc, argv);
+    return client_main(argc, argv, main);
 }

@@ -202,6 +202,7 @@ static void connect_to_server(void)
         client.socket = launch_apart(client.setup, &why);
         client.restart = RESTART_NOT_NOW;
     }
+    client.setup.main = NULL;
     client.server = NULL;
     if (client.socket < 0)
         fail(1, why.len
@@ -231,7 +232,7 @@ static const char *absolute(const char *path)
     return whole.data;
 }
 
-int client_main(int argc, char **argv)
+int client_main(int argc, char **argv, int (*start)(int argc, char **argv))
 {
     const char *socket = setting("LUNETTE_SOCKET"), *config = setting("LUNETTE_CONFIG");
     char **args = argv + (argc > 0);
@@ -247,7 +248,7 @@ int client_main(int argc, char **argv)
     static char binary[PATH_MAX];
     if (uv_exepath(binary, &(size_t){sizeof binary}) < 0)
         fail(1, "cannot find its own binary");
-    client.setup = (DaemonSetup){binary, client.address.socket, absolute(config)};
+    client.setup = (DaemonSetup){binary, client.address.socket, absolute(config), start, argv};
     client.args = args;
     if (*args && !strcmp(*args, "restart"))
         client.restart = !args[1]                                  ? RESTART_ASK

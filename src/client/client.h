@@ -1,4 +1,5 @@
 /* The process that a user starts. The server parses and runs its command line. */
 #pragma once
 
-int client_main(int argc, char **argv);
+/* `start` is the program's main function, which the first daemons call again. */
+int client_main(int argc, char **argv, int (*start)(int argc, char **argv));

@@ -26,7 +26,8 @@ static void pause_floods(Mux *mux, bool paused)
     for (int i = 0; i < echo->count; i++) {
         Pane *pane = mux_find(mux, KIND_PANE, echo->floods[i]);
         if (!pane || !pane->pty ||
-            (paused && (pane->object.id == echo->pane || uv_now(mux->loop) - pane->output_at > FLOOD_OVER_MS)))
+            (paused &&
+             (pane->object.id == echo->pane || uv_now(mux->loop) - pane->output_at > FLOOD_OVER_MS)))
             continue;
         pty_pause(pane->pty, paused);
         echo->floods[kept++] = echo->floods[i];

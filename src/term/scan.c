@@ -38,7 +38,8 @@ enum { LAST_CONTINUATION = -65 };
 #if defined(__x86_64__)
 #include <immintrin.h>
 
-/* The compiler's own test asks the processor again as each process starts, which is slow in a virtual machine. */
+/* The compiler's own test asks the processor again as each process starts, which is slow in a virtual
+ * machine. */
 #if __has_include(<sys/platform/x86.h>)
 #include <sys/platform/x86.h>
 #define HAS_AVX2 CPU_FEATURE_ACTIVE(AVX2)

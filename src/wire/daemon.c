@@ -1,12 +1,30 @@
 #include "wire/daemon.h"
 
+#include "base/base.h"
 #include "wire/protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+extern char **environ;
+
+/* What `ps` shows is the memory of argv, and of the environment after it where argv is too short. */
+static void retitle(char **argv, const char *title)
+{
+    char *end = argv[0];
+    for (char **word = argv; *word; word++)
+        end += strlen(*word) + 1;
+    for (char **entry = environ; *entry == end && (size_t)(end - argv[0]) <= strlen(title); entry++) {
+        end += strlen(*entry) + 1;
+        *entry = xstrdup(*entry);
+    }
+    memset(argv[0], 0, (size_t)(end - argv[0]));
+    snprintf(argv[0], (size_t)(end - argv[0]), "%s", title);
+}
 
 void daemon_exec(const char *part, const DaemonSetup *setup, const int fds[3])
 {
@@ -19,7 +37,11 @@ void daemon_exec(const char *part, const DaemonSetup *setup, const int fds[3])
     for (int i = 0; i < 3; i++)
         if (dup2(lifted[i], DAEMON_PEER_FD + i) < 0)
             close(DAEMON_PEER_FD + i);
-    const char *argv[] = {part, setup->socket, setup->config, setup->binary, NULL};
+    const char *argv[] = {part, setup->socket, xstrdup(setup->config), setup->binary, NULL};
+    if (setup->main) {
+        retitle(setup->argv, part);
+        _exit(setup->main((int)COUNT(argv) - 1, (char **)argv));
+    }
     execv(setup->binary, (char **)argv);
     execv("/proc/self/exe", (char **)argv); /* the binary was removed while we ran */
     _exit(127);

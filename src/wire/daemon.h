@@ -9,6 +9,10 @@ typedef struct {
     const char *binary;
     const char *socket; /* "" for a server that has only its caller, and no keeper */
     const char *config; /* "" for the usual places */
+    /* A fork of a process that has no event loop yet can skip the exec, a fifth of the start-up, and call
+     * `main` again. Both are NULL otherwise. */
+    int (*main)(int argc, char **argv);
+    char **argv; /* as that process got it */
 } DaemonSetup;
 
 /* Becomes the daemon `part`. `fds` go to the DAEMON_ descriptors in order; -1 leaves one closed. */
