@@ -36,7 +36,7 @@ warnings() {
 tidy() {
   printf '%s\0' "${compiled[@]}" |
     xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p build-lint --quiet 2>&1 |
-    sed '/warnings* generated\.$/d'
+    sed -n '/\(error\|warning\): /,+2p'
 }
 
 # The server can only check a whole workspace, so its findings are then narrowed to the files asked for.

@@ -15,8 +15,8 @@ extern char **environ;
 /* What `ps` shows is the memory of argv, and of the environment after it where argv is too short. */
 static void retitle(char **argv, const char *title)
 {
-    char *end = argv[0];
-    for (char **word = argv; *word; word++)
+    char *end = argv[0] + strlen(argv[0]) + 1;
+    for (char **word = argv + 1; *word; word++)
         end += strlen(*word) + 1;
     for (char **entry = environ; *entry == end && (size_t)(end - argv[0]) <= strlen(title); entry++) {
         end += strlen(*entry) + 1;
