@@ -3,6 +3,7 @@ local caller = require "lunette.caller"
 local core = require "lunette.core.mux"
 local events = require "lunette.events"
 local input = require "lunette.input"
+local jobs = require "lunette.jobs"
 local launch = require "lunette.launch"
 local object = require "lunette.object"
 local options = require "lunette.options"
@@ -192,12 +193,6 @@ function runtime.event(name, pane, window, session, client, number, ...)
   if AFTER[name] then AFTER[name](event) end
 end
 
----Ends what the primitives of a server had running. They all carry its token.
-local function endJobs()
-  local token = object.read("server", 0, "job")
-  if token then core.killProcesses(nil, "LUNETTE_JOB=" .. token, "lunette: ", uv.constants.SIGKILL) end
-end
-
 local function adoptRestored()
   for _, session in ipairs(object.wrapAll("session")) do
     if not session.name then session:rename(require("lunette.session").freeName("recovered")) end
@@ -243,15 +238,11 @@ function runtime.start(setup)
   require("lunette.stdlib").install()
   require("lunette")
   options.reset {}
-  for _, name in ipairs { "LUNETTE_TOKEN", "LUNETTE_PANE" } do
+  for _, name in ipairs { "LUNETTE_TOKEN", "LUNETTE_PANE", "LUNETTE_JOB" } do
     uv.os_unsetenv(name) -- of a pane that we were started from, whose processes ours are not
   end
-  if setup.socket then
-    endJobs()
-    object.write("server", 0, "job", launch.newToken())
-    uv.os_setenv("LUNETTE_JOB", object.read("server", 0, "job"))
-    uv.os_setenv("LUNETTE_SOCKET", setup.socket)
-  end
+  if setup.socket then uv.os_setenv("LUNETTE_SOCKET", setup.socket) end
+  jobs.endAll()
   if setup.restored then adoptRestored() end
   task.start({ context = { scope = scope.permanent } }, require, "lunette.config.defaults")
   collectgarbage("restart")
@@ -264,7 +255,7 @@ end
 
 function runtime.stop()
   events.signal("stopping")
-  if package.loaded["lunette.natives"] or package.loaded["lunette.stream"] then endJobs() end
+  jobs.endAll()
 end
 
 return runtime

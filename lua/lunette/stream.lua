@@ -1,4 +1,5 @@
 -- Files that wait instead of blocking: a caller's standard input, `io.popen` and `os.execute`.
+local jobs = require "lunette.jobs"
 local task = require "lunette.task"
 local uv = require "luv"
 
@@ -79,12 +80,10 @@ end
 ---@return table? process
 ---@return string? message
 local function spawn(command, piped)
-  local context, env = task.context(), nil
-  if context.env then
-    env = { "LUNETTE_JOB=" .. (uv.os_getenv("LUNETTE_JOB") or "") }
-    for name, value in pairs(context.env) do
-      env[#env + 1] = name ~= "LUNETTE_JOB" and name .. "=" .. value or nil
-    end
+  local context, env = task.context(), {}
+  local job, variables = jobs.begin(context.env)
+  for name, value in pairs(variables) do
+    env[#env + 1] = name .. "=" .. value
   end
   local process, running = { pipe = assert(uv.new_pipe()) }, context.running or {}
   local function cancel()
@@ -99,12 +98,14 @@ local function spawn(command, piped)
   }
   process.handle, process.pid = uv.spawn("/bin/sh", options, function(code, signal)
     process.handle:close()
+    jobs.finish(job)
     running[cancel] = nil
     process.status =
       { code == 0 and signal == 0 or nil, signal == 0 and "exit" or "signal", signal == 0 and code or signal }
     if process.wake then process.wake() end
   end)
   if not process.handle then
+    jobs.finish(job)
     process.pipe:close()
     return nil, process.pid
   end

@@ -1,5 +1,6 @@
 /* The server as a whole: its options, and the callers whose command lines it runs. */
 #include "api/model.h"
+#include "mux/upkeep.h"
 
 static const ApiHost *host_of(lua_State *L)
 {
@@ -53,6 +54,12 @@ static int keeper_pid(lua_State *L)
 static int started(lua_State *L)
 {
     host_of(L)->started(host_of(L)->user);
+    return 0;
+}
+
+static int checkpoint(lua_State *L)
+{
+    upkeep_save_layout(api_of(L)->mux);
     return 0;
 }
 
@@ -113,6 +120,7 @@ const luaL_Reg API_SERVER[] = {
     {"callerAttach", attach},
     {"keeperPid", keeper_pid},
     {"started", started},
+    {"checkpoint", checkpoint},
     {"quit", quit},
     {"setOptions", set_options},
     {"base64", base64},

@@ -43,6 +43,7 @@ static int api_shell_run(lua_State *L)
     ShellRun run = {.last = handle->once};
     run.command = job_string(L, "command");
     run.cwd = job_string(L, "cwd");
+    run.job = job_string(L, "job");
     run.host_cwd = job_string(L, "hostCwd");
     run.snapshot = job_string(L, "snapshotPath");
     run.env = job_variables(L, "env");

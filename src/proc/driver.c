@@ -98,7 +98,7 @@ bool driver_skips(const char *name)
 /* Moves on to the next variable that is to be exported. False at the end. */
 static bool seek(Variables *at)
 {
-    while (*at && **at && (driver_skips(**at) || environment_is_pinned(**at)))
+    while (*at && **at && driver_skips(**at))
         *at += 2;
     return *at && **at;
 }
@@ -229,6 +229,8 @@ void driver_put_run(Buf *script, const ShellRun *run, const char *output_path)
 {
     if (run->cwd)
         put_cwd(script, run->cwd);
+    if (run->job)
+        put_export(script, "LUNETTE_JOB", run->job);
     put_env_push(script, run->env);
     put(script, "__lunette_c=");
     put_quoted(script, run->command);

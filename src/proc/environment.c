@@ -4,24 +4,11 @@
 #include <stdlib.h>
 #include <uv.h>
 
-static const char JOB[] = "LUNETTE_JOB";
-
-static void put(Environment *env, const char *name, const char *value)
+void environment_set(Environment *env, const char *name, const char *value)
 {
     buf_append(&env->text, name, strlen(name));
     buf_put_byte(&env->text, '=');
     buf_append(&env->text, value, strlen(value) + 1);
-}
-
-bool environment_is_pinned(const char *name)
-{
-    return strcmp(name, JOB) == 0 && getenv(JOB);
-}
-
-void environment_set(Environment *env, const char *name, const char *value)
-{
-    if (!environment_is_pinned(name))
-        put(env, name, value);
 }
 
 void environment_begin(Environment *env, Variables host, NameFilter skip)
@@ -38,9 +25,6 @@ void environment_begin(Environment *env, Variables host, NameFilter skip)
     for (; host && *host; host += 2)
         if (!skip || !skip(host[0]))
             environment_set(env, host[0], host[1]);
-    const char *job = getenv(JOB);
-    if (job)
-        put(env, JOB, job);
     environment_adapt_host(env);
 }
 

@@ -22,10 +22,6 @@ void environment_set(Environment *env, const char *name, const char *value);
 char *const *environment_entries(Environment *env);
 void environment_free(Environment *env);
 
-/* True for the variable by which a later server finds what this one started. While this process has it, its
- * children get it unchanged. */
-bool environment_is_pinned(const char *name);
-
 /* Each system's own: how names compare, like strncmp, and what the host's variables need before use. */
 int environment_compare_names(const char *a, const char *b, size_t len);
 void environment_adapt_host(Environment *env);

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     const char *command, *cwd;
     Variables env;
-    bool last; /* drops the session afterwards */
+    const char *job; /* exported as LUNETTE_JOB, to tell this run's programs from those of the runs before */
+    bool last;       /* drops the session afterwards */
     /* These count only if the run has to create a session. */
     const char *host_cwd, *snapshot;
     Variables host_env, session_env;

@@ -109,6 +109,20 @@ static bool refresh(Process *process)
     return true;
 }
 
+static bool is_token(const char *entry, const char *token)
+{
+    size_t name_len = strcspn(token, "=") + 1;
+    if (strncmp(entry, token, name_len) != 0)
+        return false;
+    for (const char *value = token + name_len;; value++) {
+        size_t len = strcspn(value, " ");
+        if (bytes_equal((Bytes){value, len}, bytes_of(entry + name_len)))
+            return true;
+        if (!*(value += len))
+            return false;
+    }
+}
+
 static bool carries(int pid, const char *token)
 {
     Buf entries = {0};
@@ -116,7 +130,7 @@ static bool carries(int pid, const char *token)
     process_environment(pid, &entries);
     buf_put_byte(&entries, 0);
     for (size_t at = 0; at < entries.len && !found; at += strlen(entries.data + at) + 1)
-        found = strcmp(entries.data + at, token) == 0;
+        found = is_token(entries.data + at, token);
     buf_free(&entries);
     return found;
 }

@@ -8,7 +8,7 @@
 typedef struct {
     int pid;
     int session;       /* every member of this terminal session */
-    const char *token; /* every process with this exact NAME=VALUE in its environment */
+    const char *token; /* every process with NAME=VALUE in its environment; more values follow a space */
     const char *spare; /* except processes whose argv[0] starts with this, and what lies below them */
     int groups[2];     /* every member of these process groups */
 } TreeQuery;

@@ -257,18 +257,6 @@ describe("a task", function()
     end)
   end)
 
-  it("passes the host's LUNETTE_JOB on, whatever its options say", function()
-    local host = helpers.lua(
-      [[
-      local other = { LUNETTE_JOB = "other" }
-      require("lunette.task").context().env = { PATH = os.getenv("PATH"), LUNETTE_JOB = "other" }
-      natives.run({ command = "printenv LUNETTE_JOB", env = other, sessionEnv = other }, io.write)
-      natives.PtySession.new():start({ command = "printenv LUNETTE_JOB", env = other }, io.write):wait()]],
-      { LUNETTE_JOB = "ours" }
-    )
-    assert.equal("ours\nours\r\n", host:wait().stdout)
-  end)
-
   it("leaves nothing that the next server cannot find, if its host is killed", function()
     local env = { LUNETTE_JOB = folder.path, TMPDIR = folder.path }
     local host = helpers.lua(

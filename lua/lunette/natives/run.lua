@@ -3,6 +3,8 @@ local check = require "lunette.natives.check"
 local task = require "lunette.task"
 local uv = require "luv"
 
+local jobs = package.loaded["lunette.jobs"] -- only in a server
+
 ---@class lunette.Result
 ---@field exitCode? integer nil if cancelled or timed out; 128 + n after signal n
 ---@field cancelled boolean
@@ -14,6 +16,8 @@ local uv = require "luv"
 ---@field onChunk? fun(text: string)
 ---@field label string starts the error of an `onChunk` that raised
 ---@field launch fun(options: table, listener: function): table?, string? gives the core's handle or a failure
+---@field shell? table the lasting shell that it runs in
+---@field private job? string
 ---@field onLaunched? function
 ---@field onSettled? function runs before anyone who waits
 ---@field handle? table from the launch until the core is done
@@ -66,6 +70,7 @@ end
 function Run:settle()
   if self.settled then return end
   self.settled, self.handle = true, nil
+  if self.job then jobs.finish(self.job) end
   self.result = {
     exitCode = not self.cause and self.status or nil,
     cancelled = self.cause == "cancelled",
@@ -158,6 +163,10 @@ function Run:start()
   local signal = self.options.signal
   if signal and signal.aborted then self:kill("cancelled") end
   if self.settled then return end
+  if jobs then
+    self.job, self.options.hostEnv = jobs.begin(self.options.hostEnv, self.shell)
+    self.options.job = self.shell and self.job
+  end
   self.handle, self.failure = self.launch(self.options, function(event, text, status)
     if event == "chunk" then return self:deliver(text) end
     self.closed, self.handle, self.status = true, nil, status

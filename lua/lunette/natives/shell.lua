@@ -101,6 +101,7 @@ function Shell:run(options, onChunk)
   check.onChunk(onChunk)
   checked.sessionEnv, checked.snapshotPath = self.session.sessionEnv, self.session.snapshotPath
   local run, task = Run.new { options = checked, onChunk = onChunk, label = LABEL, launch = self.launch }
+  run.shell = self
   function run.onSettled()
     advance(self)
   end

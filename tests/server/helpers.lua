@@ -1,0 +1,101 @@
+-- What the specs of the daemons share.
+local Server = require("tests.support.server")
+local files = require("tests.support.files")
+local uv = require("luv")
+
+local helpers = {}
+
+function helpers.expectGone(server, pid)
+  server:waitUntil(function()
+    return not Server.isRunning(pid)
+  end, "the end of process " .. pid)
+end
+
+---Sends the server a signal, SIGKILL by default, and returns what the next one says of itself.
+function helpers.crash(server, signal)
+  local pid = server:info().serverPid
+  assert(uv.kill(pid, signal or "sigkill"))
+  helpers.expectGone(server, pid)
+  return server:info()
+end
+
+---Ends every process at once, as a power cut does.
+function helpers.powerCut(server)
+  local info = server:info()
+  for _, signal in ipairs({ "sigstop", "sigkill" }) do
+    uv.kill(info.keeperPid, signal)
+    uv.kill(info.serverPid, signal)
+  end
+  helpers.expectGone(server, info.keeperPid)
+  helpers.expectGone(server, info.serverPid)
+  for _, pid in ipairs(server:processes()) do
+    uv.kill(pid, "sigkill")
+  end
+end
+
+---Starts a detached session of 40x6 that runs a line of sh.
+function helpers.session(server, name, script)
+  server:ok("new", "-d", "-s", name, "-x", 40, "-y", 6, "--", "sh", "-c", script or "exec cat")
+end
+
+---Every pane of `ls --json`, by id, with the name of its session.
+function helpers.panes(server)
+  local panes = {}
+  for _, session in ipairs(server:json("ls", "--json")) do
+    for _, window in ipairs(session.windows) do
+      for _, pane in ipairs(window.panes) do
+        panes[pane.id], pane.session = pane, session.name
+      end
+    end
+  end
+  return panes
+end
+
+---The number that a program has written to a file, on a line.
+function helpers.pidIn(server, path)
+  return tonumber(server:expectFile(path, "\n"))
+end
+
+---A number from /proc/PID/status, such as VmRSS in kB.
+function helpers.status(pid, field)
+  return tonumber(files.read("/proc/" .. pid .. "/status"):match("\n" .. field .. ":%s*(%d+)"))
+end
+
+function helpers.descriptors(pid)
+  return #files.list("/proc/" .. pid .. "/fd")
+end
+
+---The paths under /proc of a daemon's memory files: the layout's, then each pane's.
+function helpers.stores(pid)
+  local numbers, folder = {}, "/proc/" .. pid .. "/fd/"
+  for _, name in ipairs(files.list(folder)) do
+    if (uv.fs_readlink(folder .. name) or ""):find("memfd:lunette") then
+      numbers[#numbers + 1] = folder .. name
+    end
+  end
+  table.sort(numbers, function(a, b)
+    return uv.fs_stat(a).ino < uv.fs_stat(b).ino
+  end)
+  return numbers
+end
+
+---Waits until a checkpoint holds this text, which must be on a screen or in a name.
+function helpers.expectCheckpoint(server, text)
+  local pid = server:info().serverPid
+  server:waitUntil(function()
+    for _, path in ipairs(helpers.stores(pid)) do
+      if files.read(path):find(text, 1, true) then return true end
+    end
+  end, ("a checkpoint with %q"):format(text))
+  server:info() -- it answers once the checkpoint is whole
+end
+
+---Runs `lunette` at the end of a line of sh, such as one that sets a limit.
+function helpers.under(server, line, ...)
+  local process = server:run({ "/bin/sh", "-c", line .. ' "$@"', "sh", Server.binary, ... })
+  assert(process.status == 0, process:describe())
+end
+
+helpers.sanitized = uv.fs_stat(os.getenv("LUNETTE_BUILD") .. "/sanitized-lua") ~= nil
+
+return helpers
