@@ -96,10 +96,8 @@ end
 ---Switches the client to a window, or to a session's current one.
 ---@param target lunette.Window|lunette.Session
 function Client:show(target)
-  local before = self.session
   local window = type(target) == "table" and rawget(target, 2) == "session" and target.window or target
   core.clientShow(self[1], object.id(window, "window"))
-  if self.session ~= before then client.lendAgent(self) end
 end
 
 function Client:detach()

@@ -126,6 +126,7 @@ function launch.linkAgent(token, socket)
     socket = uv.fs_readlink(socket) -- the caller is in one of our panes
     if not socket then return end
   end
+  if socket == uv.fs_readlink(link) then return end
   uv.fs_unlink(link)
   if socket then uv.fs_symlink(socket, link) end
 end
@@ -156,7 +157,7 @@ end
 ---@param spec lunette.Launch
 ---@param from lunette.Inheritance
 ---@return table<string, string|false>
-local function environment(spec, from)
+function launch.environment(spec, from)
   local env = launch.parseEnv(from.envBlock) --[[@as table<string, string|false>]]
   for name in OUTER:gmatch("%S+") do
     env[name] = nil
@@ -188,7 +189,7 @@ end
 ---@param from lunette.Inheritance
 function launch.start(id, spec, from)
   if spec.process ~= false and not launch.dry then
-    local env, words = environment(spec, from), {}
+    local env, words = launch.environment(spec, from), {}
     local token = object.read("pane", id, "token") or launch.newToken()
     env.LUNETTE_SOCKET, env.LUNETTE_PANE, env.LUNETTE_TOKEN, env.PWD =
       paths.setup.socket, "%" .. id, token, spec.cwd

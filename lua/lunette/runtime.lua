@@ -165,7 +165,12 @@ local AFTER = {
     tokens[id] = nil
     object.forget("session", id)
   end,
+  windowFocused = function(event)
+    if not event.client.closed then require("lunette.client").lendAgent(event.client) end
+  end,
   clientDetached = function(event)
+    local left = event.session and not event.session.closed and object.latest(event.session:clients())
+    if left then require("lunette.client").lendAgent(left) end
     events.signal("detached " .. event.client[1])
     input.forget(event.client)
     object.forget("client", event.client[1])

@@ -27,6 +27,8 @@ local Session = {}
 
 local session = {}
 
+local PANES_OWN = { LUNETTE_SOCKET = true, LUNETTE_PANE = true, LUNETTE_TOKEN = true }
+
 local getters = { name = object.name }
 
 function getters.id(self)
@@ -148,6 +150,16 @@ function Session:clients()
   return clients
 end
 
+---The variables that a new pane of it starts with, less the pane's own.
+---@return table<string, string>
+function Session:environment()
+  local env = {}
+  for name, value in pairs(launch.environment({}, launch.inheritance(object.id(self, "session")))) do
+    env[name] = not PANES_OWN[name] and value or nil
+  end
+  return env
+end
+
 ---Opens a window with one pane, which starts in the session's directory.
 ---@param spec? lunette.NewWindow
 ---@return lunette.Window
@@ -171,7 +183,7 @@ function Session:rename(name)
   object.rename(self, checkName(name, self))
 end
 
----Closes all its panes, and so detaches its clients.
+---Closes all its panes. Its clients go back to the session that they came from, or else detach.
 function Session:close()
   for _, window in ipairs(self:windows()) do
     window:close()

@@ -100,13 +100,12 @@ void client_detach(Client *client, Bytes why)
 
 void client_show(Client *client, Window *window)
 {
-    if (!window) {
-        client_detach(client, NOTHING);
-        return;
-    }
     if (window == client->window)
         return;
     bool new_session = !client->window || client->window->session != window->session;
+    list_remove(&client->visited, window->session);
+    if (new_session && client->window && client->window->session)
+        list_add(&client->visited, client->window->session);
     leave_window(client);
     client->window = window;
     window->activity = false;
@@ -119,6 +118,17 @@ void client_show(Client *client, Window *window)
     client_send(client, OUTPUT_MOVED, NOTHING, NOTHING);
     EMIT(client, "windowFocused");
     EMIT(window->active, "paneFocused");
+}
+
+void client_forget_session(Client *client, const Session *session, const Window *last)
+{
+    list_remove(&client->visited, session);
+    if (client->window != last)
+        return;
+    if (client->visited.count)
+        client_show(client, ((Session *)client->visited.items[client->visited.count - 1])->current);
+    else
+        client_detach(client, bytes_of("[exited]\n"));
 }
 
 void client_resize(Client *client, int cols, int rows)
@@ -162,6 +172,7 @@ void client_free(Client *client)
     EACH (Overlay, overlay, client->overlays)
         free_overlay(overlay);
     list_free(&client->overlays);
+    list_free(&client->visited);
     buf_free(&client->head);
     buf_free(&client->title);
     free(client->dirty);

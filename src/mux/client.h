@@ -30,6 +30,7 @@ struct Client {
     ClientSink sink;
     void *user;
     Window *window; /* NULL once it is detached */
+    List visited;   /* the other Sessions that it has shown, latest last */
     int cols, rows;
     bool read_only, has_focus;
     bool ready;  /* for a frame */
@@ -46,7 +47,9 @@ Client *client_new(Window *window, int cols, int rows, bool read_only, ClientSin
 void client_free(Client *client);
 void client_send(Client *client, ClientOutput kind, Bytes first, Bytes second);
 
-void client_show(Client *client, Window *window); /* NULL detaches it */
+void client_show(Client *client, Window *window);
+/* A client that showed the session goes back to the one that it came from, or else detaches. */
+void client_forget_session(Client *client, const Session *session, const Window *last);
 void client_detach(Client *client, Bytes why);
 void client_resize(Client *client, int cols, int rows);
 Rect client_area(const Client *client); /* where its window is */

@@ -35,7 +35,9 @@ void session_release(Window *window)
     if (session->current == window)
         session->current = next;
     EACH (Client, client, session->object.mux->objects[KIND_CLIENT])
-        if (client->window == window)
+        if (!next)
+            client_forget_session(client, session, window);
+        else if (client->window == window)
             client_show(client, next);
     EMIT(session, next ? "windowsChanged" : "sessionClosed");
     if (!next) {

@@ -45,7 +45,6 @@ function commands.attachTo(caller, window, readOnly)
   if not client then caller:fail(1, "the terminal has gone") end
   caller:finish(0)
   object.write("client", client[1], "envBlock", caller.context.envBlock)
-  require("lunette.client").lendAgent(client)
   core.emit("client", client[1], "clientAttached")
   return client
 end

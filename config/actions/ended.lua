@@ -1,0 +1,24 @@
+-- A pane whose command has ended.
+local ended = {}
+
+---@param pane lunette.Pane
+---@param outcome integer|string an exit status, or else what happened
+function ended.announce(pane, outcome)
+  local said = type(outcome) == "number" and "exit " .. outcome or outcome
+  pane:setBanner {
+    { " ", said, " ", fg = outcome == 0 and "green" or "red", reverse = true, bold = true },
+    " enter: run again  q: close ",
+  }
+end
+
+---@param ctx lunette.Context
+function ended.again(ctx)
+  local pane = ctx.pane
+  if not pane.exited then
+    return require("lunette.config.actions.run").command(ctx, pane:get("run").command)
+  end
+  pane:respawn()
+  if pane.screen.cursorX > 1 then pane:feed("\n") end
+end
+
+return ended

@@ -1,0 +1,48 @@
+-- Binds keys and commands to the functions in the files beside this one, which load when they are first used.
+local lunette = require "lunette"
+
+---Keys or a command's name, a description, an action as in `"panes.split"`, and that action's argument.
+---@class lunette.ActionRow: lunette.BindOptions
+---@field [1] string each word is a key of its own
+---@field [2] string
+---@field [3] string
+---@field [4]? any
+
+local actions = {}
+
+---What a key cannot do, such as splitting a tiny pane, is a passing message and no error to dismiss.
+---@param row lunette.ActionRow
+---@return fun(ctx: lunette.Context, ...: string): any
+local function perform(row)
+  return function(ctx, ...)
+    local module, name = row[3]:match("(.*)%.(.*)")
+    local action = require("lunette.config.actions." .. module)[name] or error("no action " .. row[3], 0)
+    if not ctx.pane then error("this command needs a pane: give it in one, or attach first", 0) end
+    local argument = row[4] or ... and table.concat({ ... }, " ")
+    if not ctx.key then return action(ctx, argument) end
+    local ok, problem = pcall(action, ctx, argument)
+    if not ok then lunette.notify(tostring(problem), { level = "warn" }) end
+  end
+end
+
+---@param before string `"prefix"`, or `""` for keys that need none
+---@param rows lunette.ActionRow[]
+function actions.bind(before, rows)
+  for _, row in ipairs(rows) do
+    local fn = perform(row)
+    local options = { desc = row[2], repeats = row.repeats, readOnly = row.readOnly, when = row.when }
+    for key in row[1]:gmatch("%S+") do
+      lunette.bind(before .. " " .. key, fn, options)
+    end
+  end
+end
+
+---The words after a command's name are its action's argument.
+---@param rows lunette.ActionRow[]
+function actions.commands(rows)
+  for _, row in ipairs(rows) do
+    lunette.command(row[1], perform(row), { desc = row[2] })
+  end
+end
+
+return actions

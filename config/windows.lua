@@ -1,0 +1,21 @@
+-- Keys and commands for windows.
+local actions = require "lunette.config.actions"
+
+local rows = {
+  { "c", "New window", "windows.new" },
+  { "n", "Next window", "windows.step", 1, readOnly = true },
+  { "p", "Previous window", "windows.step", -1, readOnly = true },
+  { "tab", "Last window", "windows.last", readOnly = true },
+  { ",", "Rename the window", "windows.rename" },
+  { "&", "Close the window", "close.window" },
+}
+for index = 1, 9 do
+  rows[#rows + 1] = { tostring(index), "Window " .. index, "windows.show", index, readOnly = true }
+end
+actions.bind("prefix", rows)
+
+actions.commands {
+  { "move-window", "Move the window to a position or a session", "windows.move" },
+  { "move-window-left", "Move the window left", "windows.shift", -1 },
+  { "move-window-right", "Move the window right", "windows.shift", 1 },
+}
