@@ -10,18 +10,26 @@ local lunette = require "lunette"
 
 local actions = {}
 
----What a key cannot do, such as splitting a tiny pane, is a passing message and no error to dismiss.
 ---@param row lunette.ActionRow
----@return fun(ctx: lunette.Context, ...: string): any
+---@param ctx lunette.Context
+---@param ... string
+local function call(row, ctx, ...)
+  local module, name = row[3]:match("(.*)%.(.*)")
+  local action = require("lunette.config.actions." .. module)[name] or error("no action " .. row[3], 0)
+  if not ctx.pane then error("this command needs a pane: give it in one, or attach first", 0) end
+  action(ctx, row[4] or ... and table.concat({ ... }, " "))
+end
+
+---What an action cannot do, such as splitting a tiny pane, is a plain message without a traceback.
+---@param row lunette.ActionRow
+---@return fun(ctx: lunette.Context, ...: string)
 local function perform(row)
   return function(ctx, ...)
-    local module, name = row[3]:match("(.*)%.(.*)")
-    local action = require("lunette.config.actions." .. module)[name] or error("no action " .. row[3], 0)
-    if not ctx.pane then error("this command needs a pane: give it in one, or attach first", 0) end
-    local argument = row[4] or ... and table.concat({ ... }, " ")
-    if not ctx.key then return action(ctx, argument) end
-    local ok, problem = pcall(action, ctx, argument)
-    if not ok then lunette.notify(tostring(problem), { level = "warn" }) end
+    local ok, problem = pcall(call, row, ctx, ...)
+    if ok then return end
+    if not ctx.args then return lunette.notify(tostring(problem), { level = "warn" }) end
+    io.stderr:write("lunette: ", tostring(problem), "\n")
+    os.exit(1)
   end
 end
 
