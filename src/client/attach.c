@@ -59,7 +59,6 @@ static void on_signal(uv_signal_t *handle, int signal)
 static void on_fatal(int number)
 {
     display_rescue();
-    signal(number, SIG_DFL);
     raise(number);
 }
 
@@ -72,7 +71,7 @@ const char *attach_begin(uv_loop_t *loop, Channel *server, void (*on_stop)(int s
         uv_signal_start(&attached.signals[i], on_signal, HEARD[i]);
     }
     for (size_t i = 0; i < COUNT(FATAL); i++)
-        signal(FATAL[i], on_fatal);
+        sigaction(FATAL[i], &(struct sigaction){.sa_handler = on_fatal, .sa_flags = SA_RESETHAND}, NULL);
     attached.server = server;
     attached.on_stop = on_stop;
     return lend_terminal();

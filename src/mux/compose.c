@@ -149,10 +149,11 @@ static TermCursor find_cursor(const Client *client, const List *panes)
     TermCursor cursor = active->picture.cursor;
     cursor.x += active->rect.x;
     cursor.y += active->rect.y;
-    for (int i = list_index(panes, active) + 1; i < panes->count; i++) {
-        const Pane *above = panes->items[i];
-        Rect box = {above->rect.x - 1, above->rect.y - 1, above->rect.cols + 2, above->rect.rows + 2};
-        cursor.visible &= above->node || !rect_holds(box, cursor.x, cursor.y);
+    bool above = false;
+    EACH (Pane, pane, *panes) {
+        Rect box = {pane->rect.x - 1, pane->rect.y - 1, pane->rect.cols + 2, pane->rect.rows + 2};
+        cursor.visible &= !above || pane->node || !rect_holds(box, cursor.x, cursor.y);
+        above |= pane == active;
     }
     cursor.y += area.y;
     cursor.visible &= !active->banner.text.len && rect_holds(area, cursor.x, cursor.y);
