@@ -9,7 +9,8 @@ local sessions = {}
 function sessions.new(ctx, name)
   name = name or lunette.ui.prompt { prompt = "New session" }
   if not name then return end
-  lunette.newSession({ name = name ~= "" and name or nil, cwd = ctx.pane.cwd }).window:focus()
+  local session = lunette.newSession { name = name ~= "" and name or nil, cwd = ctx.pane.cwd }
+  if ctx.client then ctx.client:show(session) end
 end
 
 ---@param ctx lunette.Context

@@ -7,9 +7,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-static const int HEARD[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGTERM, SIGHUP,
-                            SIGINT,   SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM};
-static const int FATAL[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
+static const int HEARD[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGTERM,   SIGHUP,  SIGINT,  SIGQUIT,
+                            SIGUSR1,  SIGUSR2, SIGALRM, SIGVTALRM, SIGPROF, SIGXCPU, SIGXFSZ};
+static const int FATAL[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGSYS, SIGTRAP};
 
 /* A process has one terminal. */
 static struct {

@@ -35,13 +35,16 @@ end)
 describe("every default binding and command", function()
   it("has a description", function()
     local screen <close> = start()
-    assert.equal("", screen.server:value([[
+    assert.equal(
+      "",
+      screen.server:value([[
       local lunette, bare = require "lunette", {}
       for _, list in ipairs { lunette.bindings(), lunette.commands() } do
         assert(#list > 10)
         for _, item in ipairs(list) do bare[#bare + 1] = not item.desc and (item.keys or item.name) or nil end
       end
-      return table.concat(bare, ", ")]]))
+      return table.concat(bare, ", ")]])
+    )
   end)
 end)
 

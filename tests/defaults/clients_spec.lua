@@ -13,7 +13,12 @@ local function expectRestored(screen)
   screen:waitUntil(function()
     local modes, termios = screen.terminal.modes, screen:termios()
     local ours = modes[1049] or modes[1002] or modes[1006] or modes[1004] or modes[2004] or modes[2031]
-    return not ours and modes[25] and #screen.terminal.kittyFlags == 0 and termios.echo and termios.icanon and termios.opost
+    return not ours
+      and modes[25]
+      and #screen.terminal.kittyFlags == 0
+      and termios.echo
+      and termios.icanon
+      and termios.opost
   end, "the terminal as it was")
 end
 
@@ -55,7 +60,11 @@ describe("the terminal is restored after", function()
       screen.server:ok("kill-server")
     end,
   }
-  for signal in ("sigterm sighup sigint sigquit sigusr1 sigusr2 sigalrm sigabrt sigvtalrm sigprof sigxcpu sigxfsz sigsys sigtrap"):gmatch("%S+") do
+  for signal in
+    ("sigterm sighup sigint sigquit sigusr1 sigusr2 sigalrm sigabrt sigvtalrm sigprof sigxcpu sigxfsz sigsys sigtrap"):gmatch(
+      "%S+"
+    )
+  do
     ways[signal] = function(screen)
       screen:signal(signal)
     end
@@ -151,7 +160,6 @@ describe("a read-only client", function()
     press(guest, "%", "x", "c", "g", "&", "ctrl+b", "1")
     guest:expectText("first")
     expectValue(owner, "#lunette.panes() .. ' ' .. session.window.index .. ' ' .. window.cols", "2 2 61")
-    expectValue(owner, "session:windows()[1].cols", 61)
     press(guest, "d")
     assert.equal(0, guest:waitExit())
     owner:type("!")

@@ -42,7 +42,11 @@ describe("windows", function()
       { "main:1", "move-window", "main:1" },
     }) do
       assert.equal("", helpers.command(screen, "%3", table.unpack(step, 2)).stderr)
-      expectValue(screen, [[lunette.pane("%3").session.name .. ":" .. lunette.pane("%3").window.index]], step[1])
+      expectValue(
+        screen,
+        [[lunette.pane("%3").session.name .. ":" .. lunette.pane("%3").window.index]],
+        step[1]
+      )
     end
     assert.matches("no session named 'nope'", helpers.command(screen, "%3", "move-window", "nope:1").stderr)
   end)
