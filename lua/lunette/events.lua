@@ -1,5 +1,6 @@
 -- Handlers of events, and the running of any user's function so that its failure harms nothing else.
 local check = require "lunette.check"
+local core = require "lunette.core.mux"
 local scope = require "lunette.scope"
 local task = require "lunette.task"
 
@@ -175,11 +176,12 @@ end
 
 ---@param name lunette.EventName
 ---@param fn fun(event: lunette.Event)
+---@param owner? lunette.Scope
 ---@return lunette.Handle
-function events.on(name, fn)
+function events.on(name, fn, owner)
   if not handlers[name] then check.unknown("event", name, handlers) end
   check.value(fn, "function", "the handler")
-  return scope.append(handlers[name], { fn = fn, what = "a handler of " .. name })
+  return scope.append(handlers[name], { fn = fn, what = "a handler of " .. name }, nil, owner)
 end
 
 ---@type table<string, table<function, true>>
@@ -217,6 +219,23 @@ function events.await(key, timeoutMs)
   return task.await(function(wake)
     undo[1], undo[2] = events.tap(key, wake), timeoutMs and task.after(timeoutMs, wake)
   end)
+end
+
+local deferred = {}
+
+---Calls `fn` once the input and the events that have come are dealt with, in time for the next frame.
+---@param fn function
+function events.beforeFrame(fn)
+  if not deferred[1] then core.emit("server", 0, "beforeFrame") end
+  deferred[#deferred + 1] = fn
+end
+
+function events.runDeferred()
+  local due = deferred
+  deferred = {}
+  for _, fn in ipairs(due) do
+    task.start({ context = {} }, fn)
+  end
 end
 
 return events

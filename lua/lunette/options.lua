@@ -13,8 +13,12 @@ local text = require "lunette.text"
 ---@field scrollback integer Lines of history for each pane. A lower value applies to new panes only. `50000`
 ---@field mouse boolean Whether lunette itself uses the mouse. `true`
 ---@field status "bottom"|"top"|"off" Where the status line is. `"bottom"`
----@field borderStyle lunette.Style Of the lines between panes
----@field activeBorderStyle lunette.Style Of the lines around the active pane
+---@field theme string|lunette.ThemeSpec `"default"`, `"moon"`, `"ember"`, `"moss"`, `"mono"`, or styles of your own
+---@field borderStyle lunette.Style Of the lines between panes. Until it is set, the theme's `border`
+---@field activeBorderStyle lunette.Style Of the lines around the active pane. Until it is set, the theme's `accent`
+---@field outerTitle boolean Whether the terminal's title names the session and the window. `true`
+---@field messageMs integer How long a short notice shows. `4000`
+---@field keyListMs integer|false The pause in a key sequence after which its keys are listed. `700`
 ---@field copyKeys "vi"|"emacs" The keys of copy mode. `"vi"`
 ---@field clipboardCommand string|string[]|false Gets each copy on its standard input. `false` looks for the desktop's own program
 ---@field repeatMs integer How long a binding with `repeats` can be pressed again without its prefix. `600`
@@ -62,6 +66,16 @@ local function command(value, name)
   return value ~= false and require("lunette.launch").checkCommand(value, name)
 end
 
+---@type lunette.OptionCheck
+local function theme(value)
+  return require("lunette.ui.theme").check(value)
+end
+
+---@type lunette.OptionCheck
+local function pause(value, name)
+  return value ~= false and check.range(value, 0, 60000, name)
+end
+
 local boolean = of "boolean"
 
 ---@type table<string, { [1]: any, [2]: lunette.OptionCheck }>
@@ -72,8 +86,12 @@ local DEFINITIONS = {
   scrollback = { 50000, upTo(100000000) },
   mouse = { true, boolean },
   status = { "bottom", of { "bottom", "top", "off" } },
+  theme = { "default", theme },
   borderStyle = { { fg = "brightBlack" }, style },
   activeBorderStyle = { { fg = "blue" }, style },
+  outerTitle = { true, boolean },
+  messageMs = { 4000, upTo(3600000) },
+  keyListMs = { 700, pause },
   copyKeys = { "vi", of { "vi", "emacs" } },
   clipboardCommand = { false, command },
   repeatMs = { 600, upTo(60000) },
@@ -92,6 +110,14 @@ local options = {}
 options.values = {} ---@diagnostic disable-line: missing-fields
 local values = options.values
 
+---@param name string
+---@param themed string the style of the theme that stands in for the option's default
+---@return lunette.Style
+local function border(name, themed)
+  if values[name] ~= DEFINITIONS[name][1] or values.theme == "default" then return values[name] end
+  return require("lunette.ui.theme").resolve(values.theme)[themed]
+end
+
 local function apply()
   local top, bottom = values.status == "top" and 1 or 0, values.status == "bottom" and 1 or 0
   core.setOptions(
@@ -101,10 +127,14 @@ local function apply()
     values.mouse,
     top,
     bottom,
-    values.borderStyle,
-    values.activeBorderStyle
+    border("borderStyle", "border"),
+    border("activeBorderStyle", "accent")
   )
 end
+
+events.on("themeChanged", function()
+  if values.theme ~= "default" then apply() end
+end, scope.permanent)
 
 ---Puts every option back to its default, but for those in `chosen`.
 ---@param chosen table<string, any>

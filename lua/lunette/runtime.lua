@@ -49,6 +49,7 @@ end
 ---Events that users' handlers never see. They get a pane's id, a number and any texts.
 ---@type table<string, fun(pane: integer, number: integer, ...: string)>
 local INTERNAL = {
+  beforeFrame = events.runDeferred,
   callerArrived = function(_, ...)
     if not early then return caller.arrive(...) end
     early[#early + 1] = { ... }
