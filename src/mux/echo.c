@@ -1,6 +1,7 @@
 #include "mux/echo.h"
 
 #include "base/base.h"
+#include "mux/compose.h"
 
 enum {
     WAIT_MS = 2,
@@ -14,7 +15,7 @@ typedef struct Echo {
     uv_timer_t timer;
     uint64_t floods[FLOODS_MAX];
     int count;
-    uint64_t client, pane; /* the client is 0 unless floods are waiting */
+    uint64_t client, pane; /* the client is 0 unless an echo is on its way */
     uint64_t began_at;
     bool answered;
 } Echo;
@@ -47,7 +48,8 @@ void echo_expect(Client *client)
 {
     Mux *mux = client->object.mux;
     Echo *echo = mux->echo;
-    if (!echo->count || !client->window || echo->client || uv_now(mux->loop) - echo->began_at < APART_MS)
+    bool contended = echo->count || mux->objects[KIND_CLIENT].count > 1;
+    if (!contended || !client->window || echo->client || uv_now(mux->loop) - echo->began_at < APART_MS)
         return;
     echo->client = client->object.id;
     echo->pane = client->window->active->object.id;
@@ -67,12 +69,18 @@ void echo_note_output(Pane *pane, bool flooding)
         echo->floods[echo->count++] = pane->object.id;
 }
 
-void echo_note_turn(Mux *mux)
+void echo_send_frames(Mux *mux)
 {
     Echo *echo = mux->echo;
-    const Client *client = echo->client ? mux_find(mux, KIND_CLIENT, echo->client) : NULL;
-    if (client && echo->answered && client->ready)
+    Client *typist = mux_find(mux, KIND_CLIENT, echo->client);
+    if (typist) {
+        compose_frame(typist);
+        if (!echo->answered || !typist->ready)
+            return;
         release(&echo->timer);
+    }
+    EACH (Client, client, mux->objects[KIND_CLIENT])
+        compose_frame(client);
 }
 
 Echo *echo_new(Mux *mux)

@@ -2,7 +2,6 @@
 
 #include "base/base.h"
 #include "mux/client.h"
-#include "mux/compose.h"
 #include "mux/echo.h"
 #include "mux/session.h"
 #include "mux/upkeep.h"
@@ -37,11 +36,9 @@ static void on_turn(uv_prepare_t *turn)
     Mux *mux = turn->data;
     for (int round = 0; mux->events.len && round < EVENT_ROUNDS; round++)
         deliver_events(mux);
-    EACH (Client, client, mux->objects[KIND_CLIENT]) {
+    EACH (Client, client, mux->objects[KIND_CLIENT])
         client_report_focus(client);
-        compose_frame(client);
-    }
-    echo_note_turn(mux);
+    echo_send_frames(mux);
     upkeep_save_layout(mux);
     if (mux->events.len)
         mux_wake_in(mux, 0);
