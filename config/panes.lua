@@ -8,7 +8,7 @@ local function inFloat(ctx)
 end
 
 actions.bind("prefix", {
-  { "prefix", "Send the prefix to the pane", "panes.sendPrefix" },
+  { "prefix", "Send the prefix to the pane", "panes.sendKey" },
   { "% |", "Split right", "panes.split", "right" },
   { '" -', "Split down", "panes.split", "down" },
   { "x", "Close the pane", "close.pane" },

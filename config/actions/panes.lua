@@ -30,11 +30,12 @@ local function unhidden(window)
 end
 
 ---@param ctx lunette.Context
-function panes.sendPrefix(ctx)
+---@param key? string the prefix by default
+function panes.sendKey(ctx, key)
   for _, pane in
     ipairs(ctx.window.synchronized and not ctx.pane.floating and tiled(ctx.window) or { ctx.pane })
   do
-    pane:sendKeys(lunette.opt.prefix)
+    pane:sendKeys(key or lunette.opt.prefix)
   end
 end
 
