@@ -215,6 +215,12 @@ static bool passes_through(const Key *key, const KeyModes *modes)
 void encode_key(Buf *out, const Key *key, Bytes typed, const KeyModes *modes)
 {
     int flags = modes->kitty_flags;
+    /* Once Vim has level 2, a bare control byte matches none of its mappings. */
+    if (!flags && modes->modify_other_keys > 1 && key->form == FORM_CHARACTER &&
+        (key->mods == MOD_CTRL || (!key->mods && key->code == '\b'))) {
+        buf_printf(out, "\033[27;5;%d~", key->mods ? key->code : 'h');
+        return;
+    }
     if (passes_through(key, modes)) {
         buf_append(out, typed.data, typed.len);
         return;

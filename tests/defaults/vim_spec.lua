@@ -32,7 +32,10 @@ describe("ctrl+h, j, k and l", function()
 
   for _, editor in ipairs({ "vim", "nvim" }) do
     local it = pcall(files.which, editor) and it or pending
-    local command = ("%s -u NONE -i NONE -N -n -S %s -c 'set ls=2 stl=in%%{winnr()}' -c vsplit"):format(editor, PLUGIN)
+    local command = ("%s -u NONE -i NONE -N -n -S %s -c 'set ls=2 stl=in%%{winnr()}' -c vsplit"):format(
+      editor,
+      PLUGIN
+    )
 
     it("cross the splits of " .. editor .. " first, also under another program", function()
       local screen <close> = start()

@@ -27,7 +27,9 @@ describe("a key for a pane", function()
       all = all .. string.char(byte) .. "\27" .. string.char(byte) .. "\r"
     end
     typed({}, { [all] = all })
-    typed({ modifyOtherKeys = 2 }, { [all] = all })
+    typed({ modifyOtherKeys = 1 }, { [all] = all })
+    typed({ modifyOtherKeys = 2 }, { ["a\t\r\127é\27j"] = "a\t\r\127é\27j" })
+    typed({ modifyOtherKeys = 2 }, { ["\12\8\0"] = "\27[27;5;108~\27[27;5;104~\27[27;5;32~" })
     typed({ flags = 1 }, { ["\8\127\ré"] = "\8\127\ré", ["\27"] = "\27[27u", ["\1"] = "\27[97;5u" })
     typed({ flags = 5 }, { ["\27B"] = "\27[98:66;4u", ["\27!"] = "\27[33;3u", ["\27\r"] = "\27[13;3u" })
   end)
