@@ -13,6 +13,7 @@ local paths = {}
 ---@field restored boolean
 ---@field skipConfig boolean
 ---@field layoutLost boolean
+---@field screensLost boolean
 paths.setup = nil
 
 ---@return string

@@ -201,7 +201,10 @@ end
 
 local function adoptRestored()
   for _, session in ipairs(object.wrapAll("session")) do
-    if not session.name then session:rename(require("lunette.session").freeName("recovered")) end
+    if not session.name then
+      session:rename(require("lunette.session").freeName("recovered"))
+      object.write("session", session[1], "token", launch.newToken())
+    end
     tokens[session[1]] = object.read("session", session[1], "token")
   end
   for _, window in ipairs(object.wrapAll("window")) do
@@ -223,12 +226,17 @@ end
 local function configure(setup)
   local stopTimer = task.after(CONFIG_PATIENCE_MS, admitCallers)
   if setup.skipConfig then
-    events.report("the server kept crashing, so your config was set aside; `lunette reload` tries it again")
+    local config = require "lunette.config"
+    config.problem = "the server kept crashing, so your config was set aside; `lunette reload` tries it again"
+    events.report(config.problem)
   else
     require("lunette.config").start()
   end
   if setup.layoutLost then
-    events.report("the last checkpoint was set aside; its panes are in the session 'recovered'")
+    events.report("the checkpoint of the layout was set aside; its panes are in the session 'recovered'")
+  end
+  if setup.screensLost then
+    events.report("the checkpoints of some screens were set aside; their programs run on")
   end
   events.emit(setup.restored and "serverRestored" or "serverStarted", {})
   for _, pane in ipairs(object.wrapAll("pane")) do

@@ -105,7 +105,7 @@ static int boot(lua_State *L)
 
     lua_getfield(L, -1, "start");
     PUSH_FIELDS(L, FLAG("restored", setup->restored), FLAG("skipConfig", setup->skip_config),
-                FLAG("layoutLost", setup->layout_lost));
+                FLAG("layoutLost", setup->layout_lost), FLAG("screensLost", setup->screens_lost));
     set_string(L, "socket", setup->socket);
     set_string(L, "folder", setup->folder);
     set_string(L, "config", setup->config);

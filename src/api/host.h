@@ -21,7 +21,7 @@ typedef struct {
     const char *config, *binary;
     bool restored;    /* it follows another server */
     bool skip_config; /* because servers keep crashing */
-    bool layout_lost;
+    bool layout_lost, screens_lost;
 } ApiSetup;
 
 Api *api_start(Mux *mux, const ApiHost *host, const ApiSetup *setup); /* NULL if Lua cannot start */

@@ -1,6 +1,7 @@
 #include "client/client.h"
 
 #include "base/base.h"
+#include "base/version.h"
 #include "client/attach.h"
 #include "client/display.h"
 #include "client/launch.h"
@@ -8,6 +9,7 @@
 #include "wire/protocol.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -23,7 +25,9 @@ static const char *const RUNS_APART[] = {"check",  "doctor", "keys",      "impor
                                          "--help", "-h",     "--version", "-V",     NULL};
 
 static const char *const MAY_ATTACH[] = {"", "new", "up", "attach", NULL};
-static const char *const MAY_REPEAT[] = {"restart", "info", "attach", NULL};
+static const char *const MAY_REPEAT[] = {"restart", "info", "attach", "ls", "capture", NULL};
+
+static const char PLACE_VARIABLE[] = "LUNETTE_PLACE";
 
 static struct {
     Address address;
@@ -32,6 +36,7 @@ static struct {
     int socket, repeats;
     Channel *server;
     Place place;
+    bool taken, printed, was_attached;
     enum { RESTART_NOT_NOW, RESTART_ASK, RESTART_FORCE } restart;
     uv_timer_t patience;
     uv_fs_t reading;
@@ -103,6 +108,29 @@ static void on_input(uv_fs_t *reading)
         channel_send(client.server, WIRE_STDIN, (Bytes){client.input, (size_t)reading->result}, -1);
 }
 
+/* A client that has outlived an upgrade becomes the new version, in the same place. */
+static void become(Bytes binary)
+{
+    char *path = xstrndup(binary.data, binary.len), place[64];
+    snprintf(place, sizeof place, "%" PRIu64 " %" PRIu64 " %d", client.place.session, client.place.window,
+             client.place.read_only);
+    setenv(PLACE_VARIABLE, place, 1);
+    display_close();
+    execv(path, (char *[]){path, "-S", client.address.socket, "attach", NULL});
+    free(path);
+}
+
+static void inherit_place(void)
+{
+    char *place = getenv(PLACE_VARIABLE);
+    if (!place)
+        return;
+    client.place.session = strtoull(place, &place, 10);
+    client.place.window = strtoull(place, &place, 10);
+    client.place.read_only = strtoull(place, NULL, 10);
+    unsetenv(PLACE_VARIABLE);
+}
+
 static void on_message(void *user, Message message)
 {
     (void)user;
@@ -115,13 +143,20 @@ static void on_message(void *user, Message message)
         channel_close(client.server);
         client.restart = RESTART_NOT_NOW;
         connect_to_server();
+    } else if (message.type == WIRE_BINARY) {
+        if (client.was_attached)
+            become(message.body);
+    } else if (message.type == WIRE_TAKEN) {
+        client.taken = true;
     } else if (message.type == WIRE_STDOUT || message.type == WIRE_STDERR) {
+        client.printed = true;
         write_all(message.type == WIRE_STDOUT ? STDOUT_FILENO : STDERR_FILENO, message.body);
     } else if (message.type == WIRE_WANT_STDIN) {
         uv_buf_t room = uv_buf_init(client.input, sizeof client.input);
         uv_fs_read(uv_default_loop(), &client.reading, STDIN_FILENO, &room, 1, -1, on_input);
     } else if (message.type == WIRE_PLACE) {
         client.place = place_get(&in);
+        client.was_attached = true;
         why = attach_begin(uv_default_loop(), client.server, on_stop);
     } else {
         why = attach_message(message);
@@ -136,9 +171,9 @@ static void on_server_end(void *user)
     channel_close(client.server);
     client.server = NULL;
     attach_lose_server();
-    /* Only a command that can safely run twice goes to the next server. */
-    if (!client.place.session &&
-        !(client.args[0] && among(client.args[0], MAY_REPEAT) && client.repeats++ < REPEATS_MAX))
+    /* A command goes to the next server only if it had not begun, or can safely run twice. */
+    bool harmless = !client.taken || (!client.printed && client.args[0] && among(client.args[0], MAY_REPEAT));
+    if (!client.place.session && !(harmless && client.repeats++ < REPEATS_MAX))
         fail(1, "the server was lost before this command finished");
     client.restart = RESTART_NOT_NOW;
     connect_to_server();
@@ -180,10 +215,14 @@ static void on_impatience(uv_timer_t *timer)
 static void ask_for_restart(void)
 {
     int pid;
+    Buf request = {0};
+    buf_put_uint(&request, CHECKPOINT_VERSION);
+    buf_put_string(&request, client.setup.binary);
     if (client.restart == RESTART_ASK)
-        channel_send(client.server, WIRE_RESTART, bytes_of(client.setup.binary), -1);
+        channel_send(client.server, WIRE_RESTART, buf_bytes(&request), -1);
     else if (system_peer_pid(client.socket, &pid) < 0 || pid <= 1 || kill(pid, SIGKILL) < 0)
         fail(1, "cannot end the server");
+    buf_free(&request);
     uv_timer_init(uv_default_loop(), &client.patience);
     uv_timer_start(&client.patience, on_impatience, RESTART_PATIENCE_MS, 0);
 }
@@ -250,6 +289,7 @@ int client_main(int argc, char **argv, int (*start)(int argc, char **argv))
         fail(1, "cannot find its own binary");
     client.setup = (DaemonSetup){binary, client.address.socket, absolute(config), start, argv};
     client.args = args;
+    inherit_place();
     if (*args && !strcmp(*args, "restart"))
         client.restart = !args[1]                                  ? RESTART_ASK
                          : !strcmp(args[1], "--force") && !args[2] ? RESTART_FORCE

@@ -1,5 +1,7 @@
 #include "client/launch.h"
 
+#include "proc/system.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
@@ -45,6 +47,17 @@ int launch_apart(DaemonSetup setup, Buf *why)
     return start(setup, -1, why);
 }
 
+/* A hello holds our environment, and is followed by our terminal. */
+static int if_ours(const Address *address, int socket, Buf *why)
+{
+    unsigned uid;
+    if (system_peer_uid(socket, &uid) == 0 && uid == getuid())
+        return socket;
+    buf_printf(why, "the server at %s belongs to another user", address->socket);
+    close(socket);
+    return -1;
+}
+
 int launch_find(const Address *address, DaemonSetup setup, bool may_start, Buf *why)
 {
     for (int waited = 0; waited < PATIENCE_MS; waited += RETRY_MS) {
@@ -52,7 +65,7 @@ int launch_find(const Address *address, DaemonSetup setup, bool may_start, Buf *
             return -1;
         int socket = address_connect(address);
         if (socket >= 0)
-            return socket;
+            return if_ours(address, socket, why);
         if (socket != -ENOENT && socket != -ECONNREFUSED) {
             buf_printf(why, "cannot connect to %s: %s", address->socket, strerror(-socket));
             return -1;

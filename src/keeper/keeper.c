@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 enum {
-    SETTLED_MS = 2000, /* a server that crashes sooner than this has failed to start */
-    QUICK_TRIES = 12,  /* after these, one try a second */
+    SETTLED_MS = 10000, /* a server that crashes sooner than this has failed to start */
+    QUICK_TRIES = 14,   /* after these, one try a second */
 };
 
 typedef struct {

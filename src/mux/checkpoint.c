@@ -3,6 +3,7 @@
 #include "base/base.h"
 #include "mux/session.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -49,12 +50,14 @@ static void ask_for_redraw(Pane *pane)
     }
 }
 
-void checkpoint_load_pane(Mux *mux, KeptPane kept, Trust trust)
+bool checkpoint_load_pane(Mux *mux, KeptPane kept, Trust trust)
 {
     TermHost host;
     Pane *pane = pane_restore(mux, kept.id, store_adopt(kept.store_fd), &host);
     Buf saved = {0}, input = {0};
-    if (trust == TRUST_NOTHING || store_read(pane->store, &saved) < 0)
+    int error = store_read(pane->store, &saved);
+    bool whole = error == -ENOENT || (!error && !saved.len);
+    if (trust == TRUST_NOTHING)
         saved.len = 0;
     Reader in = reader_of(buf_bytes(&saved));
     if (reader_uint(&in) != CHECKPOINT_VERSION)
@@ -63,6 +66,7 @@ void checkpoint_load_pane(Mux *mux, KeptPane kept, Trust trust)
     Term *term = trust == TRUST_ALL ? term_load(state, false, &host) : NULL;
     bool exact = false;
     if (term) {
+        whole = pane->restoring = true;
         pane->scrollback = (size_t)reader_int(&in, INT32_MAX);
         get_buf(&in, &pane->reported_cwd);
         get_buf(&in, &pane->known_cwd);
@@ -76,6 +80,8 @@ void checkpoint_load_pane(Mux *mux, KeptPane kept, Trust trust)
     if (!term)
         store_drop_pages(pane->store);
     pane_use_term(pane, term ? term : term_new(80, 24, &host));
+    if (!exact) /* the end of a sequence may be among the lost bytes, and all later text would be swallowed */
+        term_feed(pane->term, "\030", 1);
     pane->pid = kept.pid;
     pane->status = kept.status;
     pane->exited = kept.pid && kept.pty_fd < 0;
@@ -92,6 +98,7 @@ void checkpoint_load_pane(Mux *mux, KeptPane kept, Trust trust)
     }
     buf_free(&saved);
     buf_free(&input);
+    return whole;
 }
 
 static void put_object(Buf *out, const Object *object)
@@ -256,6 +263,16 @@ static void get_session(Mux *mux, Reader *in)
         get_object(&vars, &session->object);
 }
 
+/* A pane that never got as far as a place or a program is no loss. */
+static void drop_unborn(Mux *mux)
+{
+    for (int i = mux->objects[KIND_PANE].count; i-- > 0;) {
+        Pane *pane = mux->objects[KIND_PANE].items[i];
+        if (!pane->window && !pane->pid && !pane->object.vars.count)
+            pane_free(pane);
+    }
+}
+
 static void shelter_strays(Mux *mux)
 {
     Session *shelter = NULL;
@@ -283,6 +300,8 @@ bool checkpoint_load_layout(Mux *mux, Bytes saved)
         get_object(&in, mux_find(mux, KIND_PANE, id));
     while (reader_more(&in))
         get_session(mux, &in);
+    if (!in.failed)
+        drop_unborn(mux);
     shelter_strays(mux);
     mux->events.len = 0; /* nothing has happened that Lua should hear of */
     return !in.failed;

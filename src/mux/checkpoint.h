@@ -1,9 +1,8 @@
 /* What a server leaves for the next: the layout in one store, and each pane's terminal in its own.
- * Both begin with CHECKPOINT_VERSION, and every later release must read them. */
+ * Both begin with CHECKPOINT_VERSION. */
 #pragma once
+#include "base/version.h"
 #include "mux/pane.h"
-
-enum { CHECKPOINT_VERSION = 1 };
 
 typedef enum {
     SAVE_NOTHING, /* only lets the store free its dropped pages */
@@ -24,7 +23,8 @@ typedef struct {
 /* How much of a checkpoint to read. A server that keeps crashing reads less each time. */
 typedef enum { TRUST_ALL, TRUST_HISTORY, TRUST_NOTHING } Trust;
 
-void checkpoint_load_pane(Mux *mux, KeptPane kept, Trust trust);
+/* Makes the pane in any case. Returns false if it had a checkpoint, and some of that was left out. */
+bool checkpoint_load_pane(Mux *mux, KeptPane kept, Trust trust);
 /* Puts the loaded panes back in their places. Those that it does not name, because it is empty, damaged or
  * too new, get a window each in one more session. Returns whether it could be read. */
 bool checkpoint_load_layout(Mux *mux, Bytes saved);

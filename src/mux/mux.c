@@ -75,13 +75,14 @@ Mux *mux_new(uv_loop_t *loop, const MuxHost *host)
 void mux_set_options(Mux *mux, const MuxOptions *options)
 {
     bool new_margins = options->top != mux->options.top || options->bottom != mux->options.bottom;
+    bool new_scrollback = options->scrollback != mux->options.scrollback;
     mux->options = *options;
     EACH (Client, client, mux->objects[KIND_CLIENT])
         if (new_margins)
             client_use(client);
     EACH (Pane, pane, mux->objects[KIND_PANE]) {
         term_allow_screen_reports(pane->term, options->screen_reports);
-        if (options->scrollback > pane->scrollback)
+        if (new_scrollback && !pane->restoring && options->scrollback > pane->scrollback)
             pane_set_scrollback(pane, options->scrollback);
     }
     EACH (Window, window, mux->objects[KIND_WINDOW])

@@ -30,10 +30,10 @@ static void keep_program(const Pane *pane)
 void pane_keep_files(const Pane *pane)
 {
     keep_file(pane, KEY_STORE(pane->object.id), store_fd(pane->store));
-    if (pane->pty)
-        keep_file(pane, KEY_PTY(pane->object.id), pty_fd(pane->pty));
     if (pane->pid)
         keep_program(pane);
+    if (pane->pty)
+        keep_file(pane, KEY_PTY(pane->object.id), pty_fd(pane->pty));
 }
 
 int pane_write(Pane *pane, Bytes bytes)
@@ -290,8 +290,8 @@ int pane_start(Pane *pane, PtyOptions options, PtyStep *step)
     pane->pid = pty_pid(pty);
     pane->status = -1;
     pane->exited = pane->in_paste = pane->commands.at_prompt = false;
+    keep_program(pane); /* first, so that the keeper never holds a pty whose program it does not know */
     keep_file(pane, KEY_PTY(pane->object.id), pty_fd(pty));
-    keep_program(pane);
     if (pane->look.cell_width)
         pane_resize_pty(pane);
     pane->reported_cwd.len = pane->cwd_at_report.len = pane->known_cwd.len = 0;
@@ -345,10 +345,10 @@ int pane_create(Mux *mux, int cols, int rows, Pane **pane)
     if (mux->objects[KIND_PANE].count >= PANES_MAX)
         return -ERANGE;
     Store *store;
-    int error = store_create(&store);
+    int error = store_create("lunette-pane", &store);
     if (error) {
         upkeep_forget_closed(mux, true);
-        error = store_create(&store);
+        error = store_create("lunette-pane", &store);
     }
     if (error)
         return error;

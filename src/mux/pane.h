@@ -23,6 +23,8 @@ struct Pane {
     Term *term;
     Store *store;
     size_t scrollback;
+    bool restoring; /* its scrollback is the checkpoint's, whatever the options go through as the server
+                       starts */
 
     Pty *pty;   /* NULL while no program runs */
     int pid;    /* of the latest program, or 0 */

@@ -9,10 +9,14 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { BLOCK = 4096, VERSION = 1, MAGIC = 0x656e756c };
+/* Panes leave the last descriptors alone, so that a full server can still take callers, save, and start a
+ * keeper. */
+enum { RESERVED_DESCRIPTORS = 16 };
 
 typedef struct {
     uint64_t from, to;
@@ -190,11 +194,16 @@ static Store *store_new(int fd)
     return store;
 }
 
-int store_create(Store **store)
+int store_create(const char *label, Store **store)
 {
-    int fd = system_memory_file("lunette-pane");
+    int fd = system_memory_file(label);
     if (fd < 0)
         return fd;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && (rlim_t)fd + RESERVED_DESCRIPTORS >= limit.rlim_cur) {
+        close(fd);
+        return -EMFILE;
+    }
     *store = store_new(fd);
     return 0;
 }

@@ -5,9 +5,9 @@
 
 typedef struct Store Store;
 
-int store_create(Store **store); /* 0 or a negative errno */
-Store *store_adopt(int fd);      /* takes over the file of an earlier server */
-void store_free(Store *store);   /* accepts NULL */
+int store_create(const char *label, Store **store); /* 0 or a negative errno */
+Store *store_adopt(int fd);                         /* takes over the file of an earlier server */
+void store_free(Store *store);                      /* accepts NULL */
 int store_fd(const Store *store);
 /* A page is read and dropped whole, with the length that it was put with. */
 PageStore store_pages(Store *store);

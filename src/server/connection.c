@@ -1,11 +1,13 @@
 #include "server/connection.h"
 
 #include "base/base.h"
+#include "base/version.h"
 #include "mux/upkeep.h"
 #include "server/keyboard.h"
 #include "wire/channel.h"
 #include "wire/protocol.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -126,6 +128,7 @@ static void on_hello(Connection *connection, Bytes body)
 {
     Hello hello;
     if (!hello_get(body, &hello)) {
+        channel_send(connection->channel, WIRE_BINARY, bytes_of(connection->server->setup.binary), -1);
         Buf theirs = {0};
         buf_printf(&theirs, "%.*s", (int)MIN(hello.version.len, 32), hello.version.data);
         fail(connection,
@@ -145,6 +148,8 @@ static void on_hello(Connection *connection, Bytes body)
     char size[32];
     snprintf(size, sizeof size, "%d %d", MIN(hello.cols, TERM_MAX_COLS), MIN(hello.rows, TERM_MAX_ROWS));
     connection->state = RUNNING;
+    if (connection->server->started)
+        CHANNEL_SIGNAL(connection->channel, WIRE_TAKEN);
     tell_lua(connection, "callerArrived", (Bytes[]){hello.args, hello.env, hello.cwd, bytes_of(size)}, 4);
 }
 
@@ -174,6 +179,22 @@ static void on_attached_message(Connection *connection, Message *message)
     }
 }
 
+/* Returns only if it fails, with the reason. */
+static const char *restart(Server *server, Bytes request)
+{
+    Reader in = reader_of(request);
+    uint64_t version = reader_uint(&in);
+    Bytes binary = reader_bytes(&in);
+    if (in.failed || !binary.len || binary.len >= PATH_MAX)
+        return "the request is damaged";
+    if (version < CHECKPOINT_VERSION)
+        return "this binary is too old to read the running server's checkpoints";
+    EACH (Connection, connection, server->connections)
+        if (keyboard_in_paste(connection->keyboard)) /* the next server would take the rest for keys */
+            return "a paste is under way; try again";
+    return server_restart(server, binary);
+}
+
 static void on_message(void *user, Message message)
 {
     Connection *connection = user;
@@ -185,7 +206,7 @@ static void on_message(void *user, Message message)
         on_hello(connection, message.body);
     else if (connection->state == AWAITING_HELLO && message.type == WIRE_RESTART)
         fail(connection, "lunette: cannot restart, and nothing was lost: %s\n",
-             strerror(server_restart(connection->server, message.body)));
+             restart(connection->server, message.body));
     if (message.fd >= 0)
         close(message.fd);
 }
@@ -220,10 +241,18 @@ void connection_open(Server *server, int socket)
     list_add(&server->connections, connection);
 }
 
+void connections_take(Server *server)
+{
+    EACH (Connection, connection, server->connections)
+        if (connection->state == RUNNING)
+            CHANNEL_SIGNAL(connection->channel, WIRE_TAKEN);
+}
+
 void connections_end(Server *server, bool for_good, const char *message)
 {
     EACH (Connection, connection, server->connections) {
-        if (connection->state == AWAITING_HELLO)
+        if (connection->state == AWAITING_HELLO ||
+            (connection->state == RUNNING && !server->started && !server->quitting))
             CHANNEL_SIGNAL(connection->channel, WIRE_RETRY);
         else if (connection->state == RUNNING)
             finish(connection, connection->id != server->quit_by,

@@ -3,6 +3,7 @@
 #include "server/server.h"
 
 void connection_open(Server *server, int socket);
+void connections_take(Server *server); /* tells those who came while the config loaded that they now run */
 /* For a server that is about to end. Attached clients are told only if it is `for_good`, and else find the
  * next server by themselves. A command in progress fails with `message`, unless it asked for the end. */
 void connections_end(Server *server, bool for_good, const char *message);

@@ -7,18 +7,24 @@
 #include "wire/protocol.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* After this many failed starts in a row, a server leaves out one more thing that may be the cause. */
-enum {
-    FAILURES_SKIP_CONFIG = 3,
-    FAILURES_SKIP_SCREENS = 5,
-    FAILURES_SKIP_LAYOUT = 7,
-    FAILURES_SKIP_HISTORY = 9
+/* What a server leaves out after this many failed starts in a row, in case it is the cause. */
+static const struct Caution {
+    uint64_t failures;
+    Trust panes;
+    bool skip_config, skip_layout;
+} CAUTIONS[] = {
+    {0, TRUST_ALL, false, false}, {3, TRUST_ALL, true, false},    {5, TRUST_HISTORY, true, false},
+    {7, TRUST_ALL, true, true},   {9, TRUST_HISTORY, true, true}, {11, TRUST_NOTHING, true, true},
 };
+
+static const int FAULTS[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
+static struct sigaction actions_before[COUNT(FAULTS)];
 
 enum {
     NEW_KEEPER_MS = 10, /* lets a signal that was sent to both daemons arrive */
@@ -41,9 +47,9 @@ static void replace_keeper(uv_timer_t *timer);
 
 static KeptPane *handed_pane(Keeping *keeping, uint64_t id)
 {
-    EACH (KeptPane, kept, keeping->handed)
-        if (kept->id == id)
-            return kept;
+    for (int i = keeping->handed.count; i-- > 0;) /* it is mostly the latest */
+        if (((KeptPane *)keeping->handed.items[i])->id == id)
+            return keeping->handed.items[i];
     KeptPane *kept = xcalloc(1, sizeof *kept);
     *kept = (KeptPane){.id = id, .store_fd = -1, .pty_fd = -1, .status = -1};
     list_add(&keeping->handed, kept);
@@ -129,27 +135,40 @@ static void restore(Keeping *keeping, ApiSetup *report)
     Mux *mux = keeping->server->mux;
     while (!keeping->ready && keeping->channel)
         channel_receive(keeping->channel, -1);
-    uint64_t failures = keeping->failures;
-    Trust trust = failures >= FAILURES_SKIP_HISTORY   ? TRUST_NOTHING
-                  : failures >= FAILURES_SKIP_SCREENS ? TRUST_HISTORY
-                                                      : TRUST_ALL;
+    const struct Caution *caution = &CAUTIONS[COUNT(CAUTIONS) - 1];
+    while (caution->failures > keeping->failures)
+        caution--;
     EACH (KeptPane, kept, keeping->handed) {
         if (kept->store_fd >= 0)
-            checkpoint_load_pane(mux, *kept, trust);
+            report->screens_lost |= !checkpoint_load_pane(mux, *kept, caution->panes);
         free(kept);
     }
     list_free(&keeping->handed);
     Buf saved = {0};
-    if (!keeping->layout || failures >= FAILURES_SKIP_LAYOUT || store_read(keeping->layout, &saved) < 0)
-        saved.len = 0;
+    if (keeping->layout && !caution->skip_layout)
+        store_read(keeping->layout, &saved);
     report->layout_lost = !checkpoint_load_layout(mux, buf_bytes(&saved)) && mux->objects[KIND_PANE].count;
-    report->restored = true;
-    report->skip_config = failures >= FAILURES_SKIP_CONFIG;
+    report->restored = mux->objects[KIND_PANE].count || !keeping->failures; /* else the first start failed */
+    report->skip_config = caution->skip_config;
     buf_free(&saved);
     uv_timer_init(mux->loop, &keeping->redraw);
     keeping->redraw.data = mux;
     uv_update_time(mux->loop);
     uv_timer_start(&keeping->redraw, finish_redraw, REDRAW_MS, 0);
+}
+
+/* A fault that another process has sent says nothing about our config or checkpoint. Dying of SIGKILL tells
+ * the keeper so. */
+static void on_fault(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    if (info->si_code == SI_USER && info->si_pid != getpid())
+        raise(SIGKILL);
+    for (size_t i = 0; i < COUNT(FAULTS); i++)
+        sigaction(FAULTS[i], &actions_before[i], NULL);
+    if (info->si_code <= 0 || info->si_code == SI_USER ||
+        number == SIGABRT) /* a real one comes again by itself */
+        raise(number);
 }
 
 Keeping *keeping_start(Server *server, int lock, ApiSetup *report)
@@ -158,6 +177,10 @@ Keeping *keeping_start(Server *server, int lock, ApiSetup *report)
     *keeping = (Keeping){.server = server, .lock = lock};
     uv_timer_init(server->mux->loop, &keeping->replace);
     keeping->replace.data = keeping;
+    for (size_t i = 0; i < COUNT(FAULTS); i++)
+        sigaction(FAULTS[i],
+                  &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK},
+                  &actions_before[i]);
     connect_keeper(keeping, DAEMON_PEER_FD);
     if (lock < 0) {
         restore(keeping, report);
@@ -166,7 +189,7 @@ Keeping *keeping_start(Server *server, int lock, ApiSetup *report)
         fcntl(lock, F_SETFD, FD_CLOEXEC);
     }
     if (!keeping->layout)
-        store_create(&keeping->layout);
+        store_create("lunette-layout", &keeping->layout);
     upkeep_use_store(server->mux, keeping->layout);
     keep_own_files(keeping);
     return keeping;
@@ -221,6 +244,15 @@ static void say_last(Keeping *keeping, int type, Bytes body)
     }
 }
 
+bool keeping_catch_up(Keeping *keeping)
+{
+    if (keeping_pid(keeping) <= 0)
+        return false;
+    kill(keeping->pid, SIGCONT);
+    channel_flush(keeping->channel, PATIENCE_MS);
+    return !channel_backlog(keeping->channel);
+}
+
 void keeping_hand_over(Keeping *keeping, Bytes binary)
 {
     say_last(keeping, KEEP_BINARY, binary);
@@ -228,6 +260,7 @@ void keeping_hand_over(Keeping *keeping, Bytes binary)
 
 void keeping_end(Keeping *keeping)
 {
+    keeping_catch_up(keeping);
     say_last(keeping, KEEP_QUIT, (Bytes){"", 0});
     while (keeping_pid(keeping) && channel_receive(keeping->channel, PATIENCE_MS)) {
     }

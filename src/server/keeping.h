@@ -15,5 +15,6 @@ void keeping_program(Keeping *keeping, uint64_t key, int pid, int status);
 int keeping_lock(const Keeping *keeping);
 void keeping_set_lock(Keeping *keeping, int lock); /* closes the one before */
 
+bool keeping_catch_up(Keeping *keeping); /* false unless a keeper has been sent everything */
 void keeping_hand_over(Keeping *keeping, Bytes binary);
 void keeping_end(Keeping *keeping); /* ends the keeper, and lets go of the lock */

@@ -18,7 +18,7 @@ struct Keyboard {
     Server *server;
     Client *client; /* NULL once closed */
     Input *input;
-    bool lua_has_paste, dropping_paste;
+    bool in_paste, lua_has_paste, dropping_paste;
     size_t paste_waiting;
     uint64_t paste_moved_at;
 };
@@ -29,6 +29,7 @@ static void on_paste(Keyboard *keyboard, const InputEvent *event)
 {
     Client *client = keyboard->client;
     Bytes bytes = event->kind == INPUT_PASTE ? event->bytes : (Bytes){"", 0};
+    keyboard->in_paste = event->kind != INPUT_PASTE_END;
     if (event->kind == INPUT_PASTE_BEGIN) {
         client_use(client);
         keyboard->dropping_paste = false;
@@ -181,6 +182,11 @@ Keyboard *keyboard_open(Server *server, Client *client, int fd)
     keyboard->poll.data = keyboard->timer.data = keyboard;
     uv_poll_start(&keyboard->poll, UV_READABLE, on_readable);
     return keyboard;
+}
+
+bool keyboard_in_paste(const Keyboard *keyboard)
+{
+    return keyboard && keyboard->in_paste;
 }
 
 static void on_closed(uv_handle_t *handle)

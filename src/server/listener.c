@@ -24,7 +24,7 @@ struct Listener {
     int socket;
     int spare; /* given up to take a caller when no descriptor is left, so that a pane can still be closed */
     ino_t inode;
-    uv_fs_event_t watcher;
+    uv_fs_event_t socket_watcher, lock_watcher;
     uv_timer_t mender;
 };
 
@@ -129,10 +129,12 @@ static void on_change(uv_fs_event_t *watcher, const char *name, int events, int 
 static void mend(uv_timer_t *timer)
 {
     Listener *listener = timer->data;
-    uv_fs_event_stop(&listener->watcher);
-    /* Removing the socket changes its count of links, which the watcher sees. */
+    uv_fs_event_stop(&listener->socket_watcher);
+    uv_fs_event_stop(&listener->lock_watcher);
+    /* Removing a file changes its count of links, which its watcher sees. */
     if (!make_socket(listener) ||
-        uv_fs_event_start(&listener->watcher, on_change, listener->address.socket, 0) < 0)
+        uv_fs_event_start(&listener->socket_watcher, on_change, listener->address.socket, 0) < 0 ||
+        uv_fs_event_start(&listener->lock_watcher, on_change, listener->address.lock, 0) < 0)
         uv_timer_start(timer, mend, RETRY_MS, 0);
     if (listener->poll)
         uv_poll_start(listener->poll, UV_READABLE, on_caller);
@@ -144,9 +146,10 @@ Listener *listener_start(Server *server)
     listener->server = server;
     listener->spare = open("/dev/null", O_RDONLY | O_CLOEXEC);
     address_init(&listener->address, server->setup.socket);
-    uv_fs_event_init(server->mux->loop, &listener->watcher);
+    uv_fs_event_init(server->mux->loop, &listener->socket_watcher);
+    uv_fs_event_init(server->mux->loop, &listener->lock_watcher);
     uv_timer_init(server->mux->loop, &listener->mender);
-    listener->watcher.data = listener->mender.data = listener;
+    listener->socket_watcher.data = listener->lock_watcher.data = listener->mender.data = listener;
     mend(&listener->mender);
     return listener;
 }

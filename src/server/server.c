@@ -7,9 +7,11 @@
 #include "server/listener.h"
 #include "wire/protocol.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
+
+/* Without its config, even an empty server waits for the caller whose start kept failing. */
+enum { LINGER_MS = 2000 };
 
 static _Noreturn void end(Server *server)
 {
@@ -22,14 +24,15 @@ static _Noreturn void end(Server *server)
     _exit(0);
 }
 
-int server_restart(Server *server, Bytes binary)
+const char *server_restart(Server *server, Bytes binary)
 {
-    if (!server->keeping || !keeping_pid(server->keeping))
-        return EAGAIN;
-    api_stop(server->api);
+    if (!keeping_catch_up(server->keeping))
+        return "there is no keeper to hold the panes; try again";
     int error = upkeep_save_all(server->mux);
     if (error)
-        return -error;
+        return strerror(-error);
+    api_stop(server->api);
+    upkeep_save_layout(server->mux);
     keeping_hand_over(server->keeping, binary);
     listener_close(server->listener);
     connections_end(server, false, "lunette: the server was restarted before this command finished\n");
@@ -55,8 +58,12 @@ static void on_settled(void *user)
 {
     Server *server = user;
     bool has_work = server->mux->objects[KIND_SESSION].count && server->listener;
-    if (server->quitting || (server->started && !has_work && !server->connections.count))
+    bool idle = server->started && !has_work && !server->connections.count;
+    uint64_t now = uv_now(server->mux->loop);
+    if (server->quitting || (idle && (server->last_caller || now >= server->lingers_until)))
         end(server);
+    else if (idle)
+        mux_wake_in(server->mux, server->lingers_until - now);
 }
 
 static void keep_file(void *user, uint64_t key, int fd)
@@ -77,8 +84,13 @@ static int keeper_pid(void *user)
 static void started(void *user)
 {
     Server *server = user;
+    if (server->started)
+        return;
     server->started = true;
+    EACH (Pane, pane, server->mux->objects[KIND_PANE])
+        pane->restoring = false;
     keeping_started(server->keeping);
+    connections_take(server);
 }
 
 static void quit(void *user, uint64_t caller)
@@ -105,6 +117,7 @@ int server_main(DaemonSetup setup)
         server.listener = listener_start(&server);
         api.folder = listener_folder(server.listener);
     }
+    server.lingers_until = api.skip_config ? uv_now(server.mux->loop) + LINGER_MS : 0;
     server.api = api_start(server.mux,
                            &(ApiHost){connection_write, connection_want_input, connection_finish,
                                       connection_attach, keeper_pid, started, quit, &server},

@@ -1,5 +1,7 @@
 #include "wire/protocol.h"
 
+#include "base/version.h"
+
 void place_put(Buf *out, Place place)
 {
     buf_put_uint(out, place.session);
@@ -19,7 +21,7 @@ Place place_get(Reader *in)
 void hello_put(Buf *out, const Hello *hello)
 {
     buf_put_uint(out, WIRE_VERSION);
-    buf_put_string(out, LUNETTE_VERSION);
+    buf_put_string(out, RELEASE);
     buf_put_bytes(out, hello->cwd);
     buf_put_bytes(out, hello->args);
     buf_put_bytes(out, hello->env);
@@ -40,5 +42,5 @@ bool hello_get(Bytes body, Hello *hello)
     hello->rows = reader_int(&in, UINT16_MAX);
     hello->place = place_get(&in);
     return !in.failed && hello->wire_version == WIRE_VERSION &&
-           bytes_equal(hello->version, bytes_of(LUNETTE_VERSION));
+           bytes_equal(hello->version, bytes_of(RELEASE));
 }

@@ -4,14 +4,16 @@
 
 enum { WIRE_VERSION = 1 };
 
-/* Between a client and the server. The first four, and the two versions at the head of a hello, stay the
+/* Between a client and the server. The first five, and the two versions at the head of a hello, stay the
  * same in every release: that is how different versions can say so, and restart. */
 enum {
     WIRE_HELLO,   /* to the server: a Hello */
-    WIRE_RESTART, /* to the server: the path of the binary to move to */
+    WIRE_RESTART, /* to the server: the CHECKPOINT_VERSION and the path of the binary to move to */
     WIRE_EXIT,    /* status, message */
     WIRE_RETRY,   /* this server is ending and has done nothing; find or start the next */
+    WIRE_BINARY,  /* before the server refuses another version: the path of its own */
 
+    WIRE_TAKEN, /* the command begins; until now it could safely go to another server */
     WIRE_STDOUT,
     WIRE_STDERR,
     WIRE_WANT_STDIN,

@@ -65,25 +65,22 @@ function helpers.descriptors(pid)
   return #files.list("/proc/" .. pid .. "/fd")
 end
 
----The paths under /proc of a daemon's memory files: the layout's, then each pane's.
-function helpers.stores(pid)
-  local numbers, folder = {}, "/proc/" .. pid .. "/fd/"
+---The paths under /proc of a daemon's memory files, of the kind "pane" or "layout".
+function helpers.stores(pid, kind)
+  local stores, folder = {}, "/proc/" .. pid .. "/fd/"
   for _, name in ipairs(files.list(folder)) do
-    if (uv.fs_readlink(folder .. name) or ""):find("memfd:lunette") then
-      numbers[#numbers + 1] = folder .. name
+    if (uv.fs_readlink(folder .. name) or ""):find("lunette%-" .. kind .. " ") then
+      stores[#stores + 1] = folder .. name
     end
   end
-  table.sort(numbers, function(a, b)
-    return uv.fs_stat(a).ino < uv.fs_stat(b).ino
-  end)
-  return numbers
+  return stores
 end
 
----Waits until a checkpoint holds this text, which must be on a screen or in a name.
+---Waits until the checkpoint of a pane holds this text, which must be on its screen.
 function helpers.expectCheckpoint(server, text)
   local pid = server:info().serverPid
   server:waitUntil(function()
-    for _, path in ipairs(helpers.stores(pid)) do
+    for _, path in ipairs(helpers.stores(pid, "pane")) do
       if files.read(path):find(text, 1, true) then return true end
     end
   end, ("a checkpoint with %q"):format(text))

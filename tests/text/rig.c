@@ -82,7 +82,7 @@ static int new_store(lua_State *L)
     Rig *rig = lua_newuserdatauv(L, sizeof *rig, 0);
     *rig = (Rig){.store = fd < 0 ? NULL : store_adopt(dup(fd))};
     luaL_setmetatable(L, "rig");
-    return rig->store || !store_create(&rig->store) ? 1 : luaL_error(L, "no memory file");
+    return rig->store || !store_create("lunette-pane", &rig->store) ? 1 : luaL_error(L, "no memory file");
 }
 
 static int new_term(lua_State *L)

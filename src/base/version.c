@@ -1,0 +1,3 @@
+#include "base/version.h"
+
+const char RELEASE[] = LUNETTE_VERSION;
