@@ -1,6 +1,7 @@
 #include "client/outer.h"
 
 #include "base/base.h"
+#include "proc/system.h"
 
 #include <curses.h>
 #include <errno.h>
@@ -8,7 +9,6 @@
 #include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <term.h>
 #include <unistd.h>
 
@@ -180,8 +180,9 @@ const char *outer_start(void)
 {
     const char *name = getenv("TERM");
     name = name ? name : "";
-    if (!sink && !(sink = fdopen(memfd_create("lunette-curses", MFD_CLOEXEC), "r+")))
-        return failure("cannot start curses: %s", strerror(errno));
+    int fd = sink ? fileno(sink) : system_memory_file("lunette-curses");
+    if (fd < 0 || (!sink && !(sink = fdopen(fd, "r+"))))
+        return failure("cannot start curses: %s", strerror(fd < 0 ? -fd : errno));
     if (!screen) {
         outer.unicode = choose_locale(name);
         screen = start_without_handlers(name);
