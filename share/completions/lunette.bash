@@ -21,7 +21,7 @@ _lunette() {
   case $previous,$command,$word in
   -[Sfc],*) ;;
   -t,*) choices=$("${lunette[@]}" complete targets) ;;
-  *,-*) choices=$("${lunette[@]}" ${command:+"$command"} --help | grep -oE '(^|[][ |])--?[a-zA-Z][a-z-]*' | tr -d '][ |') ;;
+  *,-*) choices=$("${lunette[@]}" help ${command:+"$command"} | grep -oE '(^|[][ |])--?[a-zA-Z][a-z-]*' | tr -d '][ |') ;;
   *,,*) choices=$("${lunette[@]}" complete commands) ;;
   *,attach,* | *,down,*) choices=$("${lunette[@]}" complete sessions) ;;
   *,up,*) choices=$("${lunette[@]}" complete layouts) ;;

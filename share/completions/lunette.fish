@@ -26,7 +26,7 @@ function __lunette_complete
         case '-t,*'
             $lunette complete targets
         case '*,-*'
-            $lunette $command --help | string match --all --regex '(?<=^|[\[ |])--?[a-zA-Z][a-z-]*'
+            $lunette help $command | string match --all --regex '(?<=^|[\[ |])--?[a-zA-Z][a-z-]*'
         case '*,,*'
             $lunette complete commands
         case '*,attach,*' '*,down,*'

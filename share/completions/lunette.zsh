@@ -12,18 +12,18 @@ for (( i = 2; i < CURRENT; i++ )); do
       _normal
       return
       ;;
-    -S | -f) lunette+=($words[i] "${(Q)words[i + 1]/#\~/$HOME}"); (( i++ )) ;;
+    -S | -f) lunette+=($words[i] "${(Q)words[i+1]/#\~/$HOME}"); (( i++ )) ;;
     -*) ;;
     *) : ${command:=$words[i]} ;;
   esac
 done
 
-case $words[CURRENT - 1],$command,$PREFIX in
+case "$words[CURRENT-1],$command,$PREFIX" in
   -c,*) _directories; return ;;
   -[Sf],*) ;;
   -t,*) kind=targets ;;
   *,-*)
-    choices=(${(f)"$($lunette $command --help 2>/dev/null | grep -oE '(^|[][ |])--?[a-zA-Z][a-z-]*' | tr -d '][ |')"})
+    choices=(${(f)"$($lunette help $command 2>/dev/null | grep -oE '(^|[][ |])--?[a-zA-Z][a-z-]*' | tr -d '][ |')"})
     _wanted options expl option compadd -a choices
     return
     ;;
