@@ -5,6 +5,7 @@
 #include "client/attach.h"
 #include "client/display.h"
 #include "client/launch.h"
+#include "client/survey.h"
 #include "proc/system.h"
 #include "wire/protocol.h"
 
@@ -294,6 +295,8 @@ int client_main(int argc, char **argv, int (*start)(int argc, char **argv))
         client.restart = !args[1]                                  ? RESTART_ASK
                          : !strcmp(args[1], "--force") && !args[2] ? RESTART_FORCE
                                                                    : RESTART_NOT_NOW;
+    if (*args && !strcmp(*args, "doctor") && !args[1])
+        survey_to_environment(client.address.socket);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGCHLD, SIG_IGN);
     connect_to_server();

@@ -166,7 +166,7 @@ static void give_back(bool drain)
     tty_stop_blocking();
     bool alive = !outer.modern || undo_modes();
     if (alive && outer.modern && drain)
-        tty_drain(LEAVE_ANSWER_MS);
+        tty_drain(LEAVE_ANSWER_MS, NULL);
     if (alive)
         tty_write(buf_bytes(&display.leave), LEAVE_WRITE_MS);
     tty_restore();

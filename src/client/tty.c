@@ -7,6 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
+enum { HEARD_MAX = 4096 };
+
 static int tty = -1, saved_flags;
 static struct termios saved;
 
@@ -66,7 +68,7 @@ static int64_t now_ms(void)
 
 /* Terminals answer in order, so nothing older follows the answer to DA1. Reading a byte at a time leaves
  * what the user types after it for the shell. */
-void tty_drain(int timeout_ms)
+void tty_drain(int timeout_ms, Buf *heard)
 {
     static const char start[] = "\033[?";
     if ((saved_flags & O_ACCMODE) != O_RDWR || !tty_write(bytes_of("\033[c"), timeout_ms))
@@ -76,6 +78,8 @@ void tty_drain(int timeout_ms)
     char byte;
     for (int64_t left;
          (left = deadline - now_ms()) > 0 && wait_for(POLLIN, (int)left) && read(tty, &byte, 1) == 1;) {
+        if (heard && byte && heard->len < HEARD_MAX)
+            buf_put_byte(heard, byte);
         if (matched < sizeof start - 1 && byte == start[matched])
             matched++;
         else if (matched == sizeof start - 1 && byte == 'c')

@@ -11,5 +11,6 @@ void tty_restore(void);
 
 /* False if the terminal is gone, or took nothing for `timeout_ms`, where -1 is for ever. */
 bool tty_write(Bytes bytes, int timeout_ms);
-/* Discards the answers and reports that are still on their way, waiting at most `timeout_ms` for them. */
-void tty_drain(int timeout_ms);
+/* Takes the answers and reports that are still on their way, waiting at most `timeout_ms` for them. They are
+ * appended to `heard`, which is NULL in a signal handler. */
+void tty_drain(int timeout_ms, Buf *heard);
