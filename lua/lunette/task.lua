@@ -147,20 +147,26 @@ function task.await(begin)
   return table.unpack(results, 1, results.n)
 end
 
----Calls `fn` once after `ms`.
+---Calls `fn` once after `ms`, and never before the loop has turned.
 ---@param ms number
 ---@param fn function
 ---@return function cancel
 function task.after(ms, fn)
-  local timer = assert(uv.new_timer())
+  local handle = assert(ms > 0 and uv.new_timer() or uv.new_idle()) --[[@as table]]
   local function cancel()
-    if not timer:is_closing() then timer:close() end
+    if not handle:is_closing() then handle:close() end
   end
-  uv.update_time()
-  timer:start(math.ceil(math.max(0, math.min(ms, 2 ^ 52))), 0, function()
+  local function fire()
     cancel()
     fn()
-  end)
+  end
+  -- libuv goes on running timers for as long as one is due by its own clock. With a timer of 0, or if that clock were
+  -- moved on here, tasks that work and sleep in turn would keep it from ever reading a pane.
+  if ms > 0 then
+    handle:start(math.ceil(math.min(ms, 2 ^ 52)) + math.max(0, uv.hrtime() // 1000000 - uv.now()), 0, fire)
+  else
+    handle:start(fire)
+  end
   return cancel
 end
 

@@ -4,8 +4,11 @@ local core = require "lunette.core.mux"
 local object = require "lunette.object"
 local task = require "lunette.task"
 local text = require "lunette.text"
+local uv = require "luv"
 
-local SEARCH_SLICE_LINES = 5000
+---A search goes in slices, which grow while they are quick, and waits whenever it has run for this long.
+local SEARCH_TURN_NS = 1e6
+local SEARCH_SLICE_LINES = 1024
 
 ---@class lunette.Pane
 local Pane = require "lunette.pane"
@@ -45,7 +48,9 @@ local Pane = require "lunette.pane"
 ---@field startedAt integer milliseconds since 1970
 ---@field promptLine integer
 ---@field outputLine integer
+---@field outputOffset integer the first byte of the output in that line
 ---@field endLine? integer
+---@field endOffset? integer the first byte after the output in that line
 
 ---Writes to the pane's screen as a program would. A line feed also returns the cursor, unless `raw` is set.
 ---@param bytes string
@@ -113,14 +118,21 @@ function Pane:search(regex, options)
   end
   local found, limit, left = {}, options.limit or 10000, options.lines or self.screen.lastLine
   local slice = { line = options.line, offset = options.offset, backward = options.backward }
+  local size, turnBegan = 1, uv.hrtime()
   while #found < limit do
-    slice.limit, slice.lines = limit - #found, math.min(left, SEARCH_SLICE_LINES)
+    local began = uv.hrtime()
+    slice.limit, slice.lines = limit - #found, math.min(left, size)
     local matches, line, offset = core.paneSearch(object.id(self, "pane", true), pattern, slice)
     if not matches then check.fail("bad pattern: %s", line) end
     table.move(matches, 1, #matches, #found + 1, found)
     slice.line, slice.offset, left = line, offset, left - slice.lines
     if not line or left <= 0 or #found >= limit then break end
-    task.sleep(0)
+    local now = uv.hrtime()
+    size = math.max(1, math.min(size * SEARCH_TURN_NS // (now - began + 1), size * 4, SEARCH_SLICE_LINES))
+    if now - turnBegan >= SEARCH_TURN_NS then
+      task.sleep(0)
+      turnBegan = uv.hrtime()
+    end
   end
   return found
 end
