@@ -180,6 +180,17 @@ function Client:copy(copied)
   core.clientSend(object.id(self, "client"), "copy", core.base64(check.value(copied, "string", "the text")))
 end
 
+---Runs a program with the client's environment, and so on its desktop, and waits for it. Its output is dropped, and it
+---outlives the server.
+---@param command string|string[] a line for `sh`, or a program and its arguments
+---@param stdin? string
+---@return integer? exitCode nil if it could not be started
+---@return string? problem
+function Client:run(command, stdin)
+  command, stdin = launch.checkCommand(command, "the command"), check.value(stdin, "string?", "stdin")
+  return require("lunette.desktop").run(self.env, command, stdin or "")
+end
+
 function Client:bell()
   core.clientSend(object.id(self, "client"), "bell")
 end
