@@ -191,6 +191,11 @@ function Client:run(command, stdin)
   return require("lunette.desktop").run(self.env, command, stdin or "")
 end
 
+---Paints its whole terminal again, after something else has written there.
+function Client:redraw()
+  core.clientSend(object.id(self, "client"), "redraw")
+end
+
 function Client:bell()
   core.clientSend(object.id(self, "client"), "bell")
 end

@@ -25,6 +25,15 @@ local clipboard = { MAX_BYTES = 256 << 20 }
 ---@type string[]
 local buffers = object.read("server", 0, "buffers") or {}
 
+local function store()
+  local stored, room = {}, STORED_BYTES_MAX
+  for _, buffer in ipairs(buffers) do
+    room = room - #buffer
+    stored[#stored + 1] = room >= 0 and buffer or nil
+  end
+  object.write("server", 0, "buffers", stored)
+end
+
 ---@param text string
 local function keep(text)
   local kept, room = { text }, OLDER_BYTES_MAX
@@ -33,13 +42,8 @@ local function keep(text)
       kept[#kept + 1], room = older, room - #older
     end
   end
-  buffers, room = kept, STORED_BYTES_MAX
-  local stored = {}
-  for _, buffer in ipairs(buffers) do
-    room = room - #buffer
-    stored[#stored + 1] = room >= 0 and buffer or nil
-  end
-  object.write("server", 0, "buffers", stored)
+  buffers = kept
+  store()
 end
 
 ---@param client lunette.Client
@@ -87,6 +91,12 @@ end
 ---@return string[]
 function clipboard.list()
   return table.move(buffers, 1, #buffers, 1, {})
+end
+
+---Forgets the latest paste buffer. The system's clipboard keeps it.
+function clipboard.remove()
+  table.remove(buffers, 1)
+  store()
 end
 
 return clipboard

@@ -33,11 +33,13 @@ static int detach(lua_State *L)
     return 0;
 }
 
-/* clientSend(id, "bell" | "copy" | "notify" | "suspend", first, second) */
+/* clientSend(id, "bell" | "copy" | "notify" | "suspend" | "redraw", first, second) */
 static int send_output(lua_State *L)
 {
-    static const ClientOutput KINDS[] = {OUTPUT_BELL, OUTPUT_COPY, OUTPUT_NOTIFY, OUTPUT_SUSPEND};
-    int kind = luaL_checkoption(L, 2, NULL, (const char *[]){"bell", "copy", "notify", "suspend", NULL});
+    static const ClientOutput KINDS[] = {OUTPUT_BELL, OUTPUT_COPY, OUTPUT_NOTIFY, OUTPUT_SUSPEND,
+                                         OUTPUT_REDRAW};
+    int kind =
+        luaL_checkoption(L, 2, NULL, (const char *[]){"bell", "copy", "notify", "suspend", "redraw", NULL});
     Bytes first, second;
     first.data = luaL_optlstring(L, 3, "", &first.len);
     second.data = luaL_optlstring(L, 4, "", &second.len);

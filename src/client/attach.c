@@ -104,6 +104,8 @@ const char *attach_message(Message message)
         CHANNEL_SIGNAL(attached.server, WIRE_DRAWN);
     } else if (message.type == WIRE_SUSPEND) {
         return suspend();
+    } else if (message.type == WIRE_REDRAW) {
+        send_size(WIRE_SIZE, -1);
     } else if (message.type == WIRE_BELL) {
         display_bell();
     } else if (message.type == WIRE_COPY) {

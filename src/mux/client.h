@@ -9,6 +9,7 @@ typedef enum {
     OUTPUT_COPY,   /* first: base64 */
     OUTPUT_NOTIFY, /* title, body */
     OUTPUT_ASK_COLORS,
+    OUTPUT_REDRAW,
     OUTPUT_SUSPEND,
     OUTPUT_DETACH, /* first: why. The owner frees the client later */
 } ClientOutput;

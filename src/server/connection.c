@@ -88,6 +88,8 @@ static void on_output(void *user, ClientOutput kind, Bytes first, Bytes second)
         channel_send(channel, WIRE_PLACE, buf_bytes(&body), -1);
     } else if (channel_backlog(channel) > BACKLOG_MAX || first.len > MESSAGE_MAX / 2) {
         return;
+    } else if (kind == OUTPUT_REDRAW) {
+        CHANNEL_SIGNAL(channel, WIRE_REDRAW);
     } else if (kind == OUTPUT_NOTIFY) {
         buf_put_bytes(&body, first);
         buf_put_bytes(&body, second);

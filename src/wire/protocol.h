@@ -29,6 +29,7 @@ enum {
     WIRE_COPY,   /* base64 */
     WIRE_NOTIFY, /* title, body */
     WIRE_ASK_COLORS,
+    WIRE_REDRAW, /* forget what the terminal shows */
 };
 
 /* Between the keeper and a server. A keeper serves later releases too, so these never change. */
