@@ -1,0 +1,261 @@
+-- Labels the URLs, paths, hashes and links that a pane shows, to copy or open one by typing its label.
+local Surface = require "lunette.config.copy.surface"
+local View = require "lunette.config.copy.view"
+local buffers = require "lunette.config.copy.buffers"
+local lunette = require "lunette"
+local paint = require "lunette.config.copy.paint"
+
+local ALPHABET = "asdfjklghwertuiopzxcvbnm"
+
+---@class hints.Kind
+---@field pattern string
+---@field open? fun(text: string, ctx: lunette.Context): string? returns why it cannot be opened
+
+---@class hints.Target
+---@field y integer the first row that it shows in
+---@field from integer bytes of that row's line
+---@field to integer
+---@field text string
+---@field kind hints.Kind
+---@field label string
+
+local hints = {}
+
+---@param text string
+---@param ctx lunette.Context
+---@return string? problem
+local function openPath(text, ctx)
+  local name, line = text:match "^(.-):(%d+)[:%d]*$"
+  name = (name or text):gsub("^~/", function()
+    return lunette.uv.os_homedir() .. "/"
+  end)
+  local folder = name:find "^/" and "" or (ctx.pane.cwd or ".") .. "/"
+  local path = folder .. name
+  if not lunette.uv.fs_stat(path) then path = folder .. name:gsub("^[ab]/", "") end -- as a diff has it
+  local stat = lunette.uv.fs_stat(path)
+  if not stat then return "there is no such file" end
+  if stat.type == "directory" then
+    ctx.pane.window:float { cwd = path }
+  else
+    require("lunette.config.copy.editor").file(ctx.pane, path, math.tointeger(tonumber(line)))
+  end
+end
+
+---Printed text chooses the address, so only the schemes of the web and of mail reach the desktop.
+---@param url string
+---@param ctx lunette.Context
+---@return string? problem
+local function openUrl(url, ctx)
+  local scheme, path = url:lower():match "^%a+:", url:match "^file://[^/]*(/[^#?]*)"
+  if path then
+    return openPath((path:gsub("%%(%x%x)", function(hex)
+      return string.char(tonumber(hex, 16))
+    end)), ctx)
+  end
+  if scheme ~= "http:" and scheme ~= "https:" and scheme ~= "mailto:" then
+    return "only web and mail addresses are opened"
+  end
+  local opener = lunette.uv.os_uname().sysname == "Darwin" and "open" or "xdg-open"
+  local status, problem = ctx.client:run { ctx.client.env.BROWSER or opener, url }
+  return problem or status ~= 0 and "the browser ended with status " .. status or nil
+end
+
+---What gets a label. Where two overlap, the earlier kind counts.
+---@type hints.Kind[]
+local KINDS = {
+  {
+    pattern = [=[(?<![\w+.-])[a-zA-Z][\w+.-]*+://((?:[^\s<>"'`()\[\]{}]|\([^\s()]*+\)|\[[^\s\[\]]*+\])+)(?<![.,;:!?])]=],
+    open = openUrl,
+  },
+  { pattern = [[(?<![\w.-])[\w.-]++@[\w-]++(?:\.[\w-]++)+(?::[\w./~-]*[\w/])?]] },
+  {
+    pattern = [[(?<![\w.~@+/-])(?=[\d.~@+/_-]*+\p{L})(?:[\w.~@+-]*+/[\w.~@+/-]*|[\w-][\w.-]+\.\p{L}\w{0,7}\b|\w+\.\p{L}\w*(?=:\d))(?<!\.)(?::\d+){0,2}]],
+    open = openPath,
+  },
+  {
+    pattern = [[\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b|\b0x[0-9a-fA-F]{4,}\b|\b[0-9a-f]{7,128}\b]],
+  },
+  { pattern = [[\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?\b]] },
+}
+
+local LINK = { pattern = "", open = openUrl }
+
+---@param rows copy.Row[]
+---@param add fun(y: integer, from: integer, to: integer, kind: hints.Kind, text: string)
+local function findLinks(rows, add)
+  local open
+  for y, row in ipairs(rows) do
+    local from = row.offset
+    for _, span in ipairs(row.text:spans()) do
+      local to = from + #span[1] - 1
+      if open and (span.link ~= open.link or row.line ~= rows[open.y].line) then
+        add(open.y, open.from, open.to, LINK, open.link)
+        open = nil
+      end
+      open = open or span.link and { y = y, from = from, link = span.link }
+      if open then open.to = to end
+      from = to + 1
+    end
+  end
+  if open then add(open.y, open.from, open.to, LINK, open.link) end
+end
+
+---@param rows copy.Row[]
+---@return hints.Target[] targets from the bottom up
+local function findTargets(rows)
+  local targets, taken = {}, {}
+  local function add(y, from, to, kind, text)
+    local bytes = taken[rows[y].line] or {}
+    for offset = from, to do
+      if bytes[offset] then return end
+    end
+    for offset = from, to do
+      bytes[offset] = true
+    end
+    taken[rows[y].line], targets[#targets + 1] =
+      bytes, { y = y, from = from, to = to, kind = kind, text = text }
+  end
+  findLinks(rows, add)
+  for _, kind in ipairs(KINDS) do
+    paint.matches(rows, assert(lunette.text.pattern(kind.pattern)), function(y, from, to)
+      add(y, from, to, kind, rows[y].string:sub(from, to))
+    end)
+  end
+  table.sort(targets, function(a, b)
+    return a.y > b.y or a.y == b.y and a.from < b.from
+  end)
+  return targets
+end
+
+---Gives equal texts one label, and the lowest the shortest. No label is the start of another.
+---@param targets hints.Target[]
+local function label(targets)
+  local numbers, count = {}, 0
+  for _, target in ipairs(targets) do
+    count = count + (numbers[target.text] and 0 or 1)
+    numbers[target.text] = numbers[target.text] or count
+  end
+  local labels, first = { "" }, 1
+  while first == 1 or #labels - first + 1 < count do
+    for i = #ALPHABET, 1, -1 do
+      labels[#labels + 1] = labels[first] .. ALPHABET:sub(i, i)
+    end
+    first = first + 1
+  end
+  labels = table.move(labels, first, #labels, 1, {})
+  local order = {}
+  for i, name in ipairs(labels) do
+    order[name] = i
+  end
+  table.sort(labels, function(a, b)
+    return #a < #b or #a == #b and order[a] > order[b]
+  end)
+  for _, target in ipairs(targets) do
+    target.label = labels[numbers[target.text]]
+  end
+end
+
+---@param view copy.View
+---@param targets hints.Target[]
+---@param typed string
+---@return lunette.Text[]
+local function picture(view, targets, typed)
+  local rows, theme, texts = paint.rows(view), lunette.ui.theme, {}
+  for _, row in ipairs(rows) do
+    row.text = lunette.text.new(lunette.ui.paint("muted", row.text:string()))
+  end
+  for _, target in ipairs(targets) do
+    paint.restyle(rows, target.y, target.from, target.to, { dim = false, fg = "default", underline = true })
+    paint.restyle(rows, target.y, target.from, target.to, theme.accent)
+  end
+  for _, target in ipairs(targets) do
+    local row, rest = rows[target.y], target.label:sub(#typed + 1)
+    local text = texts[target.y] or row.text
+    local x = math.min(row.text:column(target.from - row.offset + 1), view.source.cols - #rest + 1)
+    texts[target.y] = text:sub(1, x - 1) .. lunette.ui.paint("hint", rest) .. text:sub(x + #rest)
+  end
+  for y, row in ipairs(rows) do
+    texts[y] = texts[y] or row.text
+  end
+  return texts
+end
+
+---Waits for the next key, or gives nothing if the picture is out of date first.
+---@param client lunette.Client
+---@param pane lunette.Pane
+---@param done fun(typed?: string)
+---@return lunette.Handle[]
+local function listen(client, pane, done)
+  local handles = {
+    client:grab {
+      key = function(_, typed)
+        done(typed)
+      end,
+      mouse = function(mouse)
+        if mouse.action == "press" then done() end
+      end,
+    },
+  }
+  for name in ("paneResized paneClosed paneFocused clientDetached"):gmatch("%S+") do
+    handles[#handles + 1] = lunette.on(name, function(event)
+      local moved = client.closed or client.pane ~= pane
+      if moved or name == "paneResized" and event.pane == pane then done() end
+    end)
+  end
+  return handles
+end
+
+---@param view copy.View
+---@param targets hints.Target[]
+---@return hints.Target? chosen
+---@return boolean? capital its label was typed with one
+local function choose(view, targets)
+  local surface <close> = Surface.new(view.client, view.pane)
+  local typed = ""
+  while targets[1] and targets[1].label ~= typed:lower() do
+    surface:draw(picture(view, targets, typed))
+    local handles
+    local key = lunette.await(function(wake)
+      handles = listen(view.client, view.pane, wake)
+    end)
+    for _, handle in ipairs(handles) do
+      handle:cancel()
+    end
+    if not (key or ""):find "^%a$" then return nil end
+    local left = {}
+    for _, target in ipairs(targets) do
+      left[#left + 1] = target.label:sub(1, #typed + 1) == (typed .. key):lower() and target or nil
+    end
+    typed, targets = typed .. key, left
+  end
+  return targets[1], typed ~= typed:lower()
+end
+
+---@param ctx lunette.Context
+local function pick(ctx)
+  local view = View.open(ctx.client, ctx.pane, true)
+  local targets, target, open = findTargets(paint.rows(view)), nil, nil
+  if targets[1] then
+    label(targets)
+    view:draw()
+    lunette.notify "Type a label to copy, or in capitals to open"
+    target, open = choose(view, targets)
+  else
+    lunette.notify "No URL, path or hash is in sight"
+  end
+  if view.passive then view:close() end
+  if not target then return end
+  local problem
+  if open and target.kind.open and not ctx.client.readOnly then
+    problem = target.kind.open(target.text, ctx)
+    if not problem then return end
+  end
+  buffers.copy(ctx.client, target.text, problem)
+end
+
+---@param ctx lunette.Context
+function hints.pick(ctx)
+  lunette.persist(pick, ctx)
+end
+
+return hints
