@@ -6,6 +6,7 @@ local input = require "lunette.input"
 local launch = require "lunette.launch"
 local object = require "lunette.object"
 local scope = require "lunette.scope"
+local task = require "lunette.task"
 local text = require "lunette.text"
 
 ---@class lunette.Client: lunette.Object
@@ -91,6 +92,12 @@ function Client:context()
     window = object.wrap("window", state.window),
     pane = object.wrap("pane", state.pane),
   }
+end
+
+---Runs `fn` as a task of its own, as if the config had bound it to a key and this client had pressed that.
+---@param fn fun(ctx: lunette.Context)
+function Client:perform(fn)
+  task.start({ context = { client = self } }, check.value(fn, "function", "the action"), self:context())
 end
 
 ---Switches the client to a window, or to a session's current one.

@@ -1,5 +1,6 @@
 -- Borders and word wrap.
 local check = require "lunette.check"
+local clip = require("lunette.ui").clip
 local paint = require("lunette.ui.theme").paint
 local text = require "lunette.text"
 
@@ -11,15 +12,6 @@ box.CONTENT = "string|number|table|userdata"
 local CUT = { ellipsis = true }
 local FIELDS =
   { cols = "integer", lines = "table", title = box.CONTENT, footer = box.CONTENT, style = "string" }
-
----Cuts content that is wider than `cols`, and pads nothing.
----@param content lunette.Content
----@param cols integer
----@return lunette.Text
-function box.clip(content, cols)
-  local line = text.new(content)
-  return line:width() > cols and line:fit(cols, CUT) or line
-end
 
 ---@param content lunette.Content
 ---@param cols integer
@@ -36,7 +28,7 @@ function box.frame(spec)
   ---@return lunette.Text label
   ---@return string rule that fills the rest
   local function label(content)
-    local shown = content and inner > 2 and text.new { " ", box.clip(content, inner - 2), " " } or text.new ""
+    local shown = content and inner > 2 and text.new { " ", clip(content, inner - 2), " " } or text.new ""
     return shown, ("─"):rep(inner - shown:width())
   end
   local title, afterTitle = label(spec.title and { paint(spec.style or "accent", spec.title), bold = true })
@@ -74,7 +66,7 @@ end
 ---@param lines lunette.Content[]|string
 ---@return lunette.Content[]
 function box.split(lines)
-  if type(check.value(lines, "table|string", "lines")) == "table" then return lines end
+  if type(lines) ~= "string" then return check.value(lines, "table", "lines") end
   local list = {}
   for line in (lines:gsub("\r?\n$", "") .. "\n"):gmatch("([^\n]*)\n") do
     list[#list + 1] = line:gsub("\r$", ""):gsub("\t", "  ")

@@ -1,4 +1,8 @@
 -- Prompts, pickers and floats. Each part is loaded when it is first used.
+local events = require "lunette.events"
+local scope = require "lunette.scope"
+local task = require "lunette.task"
+local text = require "lunette.text"
 local theme = require "lunette.ui.theme"
 
 ---`prompt`, `confirm`, `pick` and a `float` of text wait for the user. Escape and detaching end them with no answer, a
@@ -65,6 +69,33 @@ end
 ---@return lunette.Span
 function ui.paint(name, ...)
   return theme.paint(name, ...)
+end
+
+---Cuts content that is wider than `cols`, with an ellipsis. It pads nothing.
+---@param content lunette.Content
+---@param cols integer
+---@return lunette.Text
+function ui.clip(content, cols)
+  local line = text.new(content)
+  return line:width() > cols and line:fit(cols, { ellipsis = true }) or line
+end
+
+---@type table<lunette.Client, table<function, true>>
+local due = setmetatable({}, { __mode = "k" })
+
+---Calls `draw` for a client just before its next frame, once however often this is called until then.
+---@param client lunette.Client
+---@param draw fun(client: lunette.Client)
+function ui.redraw(client, draw)
+  due[client] = due[client] or {}
+  if due[client][draw] then return end
+  due[client][draw] = true
+  events.beforeFrame(function()
+    due[client][draw] = nil
+    if not client.closed then
+      task.start({ context = { client = client, scope = scope.permanent } }, draw, client)
+    end
+  end)
 end
 
 ---@class lunette.Box

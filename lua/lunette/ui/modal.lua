@@ -4,6 +4,7 @@ local events = require "lunette.events"
 local object = require "lunette.object"
 local scope = require "lunette.scope"
 local task = require "lunette.task"
+local ui = require "lunette.ui"
 
 local Z = 300
 local ESCAPES = { escape = true, ["ctrl+c"] = true, ["ctrl+g"] = true }
@@ -20,11 +21,9 @@ local ESCAPES = { escape = true, ["ctrl+c"] = true, ["ctrl+g"] = true }
 ---@field client lunette.Client
 ---@field job? lunette.Coroutine what `work` started last
 ---@field package context table
----@field package view lunette.View
----@field package overlay lunette.Overlay
+---@field package draw function
 ---@field package wake function
 ---@field package over? boolean
----@field package stale? boolean
 local Modal = {}
 Modal.__index = Modal
 
@@ -74,17 +73,7 @@ function Modal:call(fn, ...)
 end
 
 function Modal:redraw()
-  if self.stale then return end
-  self.stale = true
-  events.beforeFrame(function()
-    self.stale = false
-    if self.over or self.client.closed then return end
-    self:call(function()
-      local content = self.view.draw()
-      content.z = Z
-      self.overlay:draw(content)
-    end)
-  end)
+  ui.redraw(self.client, self.draw)
 end
 
 ---Runs `fn`, which may wait, in place of the work before it, and then draws.
@@ -112,8 +101,13 @@ function Modal:run(view)
   local function escape()
     self:answer()
   end
-  self.view, self.overlay = view, client:overlay()
-  local _overlay <close> = self.overlay
+  local overlay <close> = client:overlay()
+  function self.draw()
+    if self.over then return end
+    self:call(function()
+      overlay:draw(check.merge(view.draw(), { z = Z }))
+    end)
+  end
   local _grab <close> = client:grab {
     key = input(function(key, typed)
       if ESCAPES[key] then return escape() end

@@ -2,6 +2,7 @@
 local Editor = require "lunette.ui.editor"
 local box = require "lunette.ui.box"
 local check = require "lunette.check"
+local clip = require("lunette.ui").clip
 local modal = require "lunette.ui.modal"
 local text = require "lunette.text"
 local theme = require "lunette.ui.theme"
@@ -182,7 +183,7 @@ function Picker:draw()
   self.scroll =
     math.max(0, self.selected - list.rows, math.min(self.scroll, self.selected - 1, count - list.rows))
 
-  local mark = box.clip(paint("accent", "> "), list.cols > 4 and 2 or 0)
+  local mark = clip(paint("accent", "> "), list.cols > 4 and 2 or 0)
   local query, cursor = self.editor:view(list.cols - mark:width())
   ---@type lunette.Content[]
   local lines = { { mark, query }, not place.bare and paint("border", ("─"):rep(list.cols)) or nil }

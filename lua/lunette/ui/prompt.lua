@@ -2,6 +2,7 @@
 local Editor = require "lunette.ui.editor"
 local box = require "lunette.ui.box"
 local check = require "lunette.check"
+local clip = require("lunette.ui").clip
 local modal = require "lunette.ui.modal"
 local options = require "lunette.options"
 local paint = require("lunette.ui.theme").paint
@@ -67,10 +68,10 @@ function prompt.line(spec)
   local answer = self:run {
     draw = function()
       local cols, trouble = self.client.cols, editor.refused or problem
-      local shown = box.clip(label, cols * 2 // 3)
+      local shown = clip(label, cols * 2 // 3)
       local room = cols - shown:width()
       local spare = math.max(room // 2, room - text.width(editor:value()) - 1)
-      local note = box.clip(trouble and paint("error", " ", tostring(trouble)) or "", spare)
+      local note = clip(trouble and paint("error", " ", tostring(trouble)) or "", spare)
       local line, cursor = editor:view(room - note:width())
       return row(self.client, { { paint("accent", shown), bold = true }, line, note }, shown:width() + cursor)
     end,
@@ -104,7 +105,7 @@ function prompt.confirm(question, spec)
   local self = modal.new(check.fields(spec, { client = "table" }).client)
   return self:run {
     draw = function()
-      local shown = box.clip({ paint("warn", asked), bold = true }, math.max(0, self.client.cols - 8))
+      local shown = clip({ paint("warn", asked), bold = true }, math.max(0, self.client.cols - 8))
       return row(self.client, { shown, " (y/n) " }, shown:width() + 8)
     end,
     key = function(key)

@@ -1,0 +1,55 @@
+-- The command palette: all that has a name or a description, in one picker.
+local lunette = require "lunette"
+local pages = require "lunette.config.help_pages"
+
+local ui = lunette.ui
+
+local LABEL_COLS = 46
+
+local palette = {}
+
+---@param ctx lunette.Context
+---@return { label: string, detail: string, run: fun(ctx: lunette.Context) }[]
+local function entries(ctx)
+  local list = {}
+  for _, group in ipairs(pages.groups(pages.usable(ctx), "")) do
+    local binding = group.binding
+    if binding.desc and binding.desc ~= "Command palette" then
+      local function run(now)
+        now.key = binding.keys:match("%S+$")
+        binding.fn(now)
+      end
+      list[#list + 1] = { label = binding.desc, detail = group.keys, run = run }
+    end
+  end
+  if ctx.client.readOnly then return list end
+  for _, command in ipairs(lunette.commands()) do
+    list[#list + 1] = { label = command.desc or command.name, detail = command.name, run = command.fn }
+  end
+  return list
+end
+
+---@param ctx lunette.Context
+function palette.open(ctx)
+  local entry = ui.pick(entries(ctx), {
+    title = "Commands",
+    format = function(item)
+      local cols = math.max(math.min(LABEL_COLS, ctx.client.cols - 26), lunette.text.width(item.label) + 2)
+      return { lunette.text.new(item.label):fit(cols), ui.paint("muted", item.detail) }
+    end,
+  })
+  if entry then ctx.client:perform(entry.run) end
+end
+
+---@param ctx lunette.Context
+---@param name? string
+function palette.theme(ctx, name)
+  local names = {}
+  for known in pairs(require "lunette.config.themes") do
+    names[#names + 1] = known
+  end
+  table.sort(names)
+  lunette.opt.theme = name or ui.pick(names, { title = "Themes", client = ctx.client }) or lunette.opt.theme
+end
+
+return palette

@@ -1,0 +1,75 @@
+-- The default status line, and the title of the terminal.
+local lunette = require "lunette"
+local windows = require "lunette.config.status_windows"
+
+local paint, status = lunette.ui.paint, lunette.status
+
+---@param style string
+---@param label string
+---@param cols integer
+---@return lunette.Content
+local function badge(style, label, cols)
+  local shown = lunette.ui.clip(label, cols)
+  return { paint(style, " ", shown, " "), bold = true, reverse = true }
+end
+
+status.add("session", function(ctx)
+  return badge("accent", ctx.session.name, math.min(30, ctx.cols // 4))
+end, {
+  side = "left",
+  events = { "renamed" },
+  onClick = function(ctx, mouse)
+    if mouse.button == "left" then require("lunette.config.finding_switcher").sessions(ctx) end
+  end,
+})
+
+status.add("windows", windows.draw, { side = "fill", events = windows.EVENTS, onClick = windows.click })
+
+status.add("mode", function(ctx)
+  local client = ctx.client
+  local keys, cols = client.pendingKeys, math.max(1, ctx.cols // 2 - 3)
+  if keys then return badge("accent", keys:gsub("prefix", lunette.opt.prefix), cols) end
+  if client.mode ~= "normal" then return badge("warn", client.mode, cols) end
+  return client.readOnly and paint("warn", "read-only")
+end, { events = { "modeChanged", "keysPending" }, priority = 2 })
+
+status.add("host", function(ctx)
+  local env = ctx.client.env
+  return (env.SSH_CONNECTION or env.SSH_TTY)
+    and paint("accent", "@", lunette.uv.os_gethostname():match("[^.]*"))
+end, { priority = 1 })
+
+status.add("help", function()
+  return paint("muted", lunette.opt.prefix, " ? help")
+end, {
+  priority = -1,
+  onClick = function(ctx, mouse)
+    if mouse.button == "left" then require("lunette.config.help_pages").show(ctx) end
+  end,
+})
+
+---@param event lunette.Event
+local function setTitles(event)
+  for _, client in ipairs(lunette.clients()) do
+    local window = client.window
+    if event.window == nil or event.window == window then
+      local title = window.pane.title
+      client:setTitle(
+        lunette.opt.outerTitle
+            and ("%s - %s"):format(title ~= "" and title or window.name, window.session.name)
+          or ""
+      )
+    end
+  end
+end
+
+for _, name in ipairs {
+  "paneFocused",
+  "renamed",
+  "titleChanged",
+  "foregroundChanged",
+  "optionChanged",
+  "configReloaded",
+} do
+  lunette.on(name, setTitles)
+end
