@@ -6,15 +6,18 @@ local scope = require "lunette.scope"
 local task = require "lunette.task"
 local uv = require "luv"
 
--- A script that writes faster than its caller reads waits at the first; one that cannot wait fails at the second.
-local BACKLOG_WAIT, BACKLOG_MAX = 1 << 20, 64 << 20
+-- A script that writes faster than its caller reads waits at the first. One that cannot wait, or whose handlers keep
+-- coming, is ended at the second.
+local BACKLOG_WAIT, BACKLOG_MAX, WAITING_MAX = 1 << 20, 16 << 20, 256
 
 ---@class lunette.Caller
 ---@field id integer
 ---@field args string[]
 ---@field context table of its task
 ---@field finished? boolean
----@field backlog integer
+---@field package backlog integer
+---@field package waiting integer tasks that wait for the backlog to go
+---@field package excess integer bytes written meanwhile
 ---@field package task? lunette.Coroutine
 ---@field package input? table
 local Caller = {}
@@ -28,16 +31,50 @@ local callers = {}
 ---@param text string
 ---@param isError? boolean
 function Caller:write(text, isError)
-  if self.backlog > BACKLOG_WAIT and task.current() and coroutine.isyieldable() then self:drain() end
-  if self.backlog > BACKLOG_MAX then error("the caller does not read its output", 0) end
+  self:send(text, isError)
+  if self.backlog <= BACKLOG_WAIT or self.waiting >= WAITING_MAX or not coroutine.isyieldable() then
+    return
+  end
+  self.waiting = self.waiting + 1
+  local _ <close> = task.finally(function()
+    self.waiting = self.waiting - 1
+  end)
+  while self.backlog > BACKLOG_WAIT and not self.finished do
+    events.await("drained " .. self.id)
+  end
+end
+
+---As `write`, but it never waits.
+---@param text string
+---@param isError? boolean
+function Caller:send(text, isError)
+  self.excess = self.backlog > BACKLOG_WAIT and self.excess + #text or 0
+  if self.excess > BACKLOG_MAX then
+    return self:abort("lunette: the script was ended, because its output was not read in time\n")
+  end
   self.backlog = core.callerWrite(self.id, text, isError)
 end
 
----Waits until the caller has taken all that was written.
-function Caller:drain()
-  while self.backlog > 0 and not self.finished do
-    events.await("drained " .. self.id)
-  end
+---A message may quote a pane or a file, and goes to a terminal.
+---@param message string
+---@return string
+local function printable(message)
+  return (message:gsub("[%z\1-\8\11-\31\127]", "?"):gsub("\194[\128-\159]", "?"))
+end
+
+---@param message string
+function Caller:warn(message)
+  self:send(printable("lunette: " .. message .. "\n"), true)
+end
+
+---Fails, and ends the script with all that it has started or registered.
+---@param message? string
+function Caller:abort(message)
+  if self.finished then return end
+  self.finished, callers[self.id] = true, nil
+  core.callerFinish(self.id, 1, printable(message or ""))
+  scope.cancel(self.context.scope)
+  task.cancelAll(self.context)
 end
 
 ---@return string? part of its standard input; nil at the end
@@ -69,12 +106,7 @@ end
 function Caller:finish(status, message)
   if self.finished then return end
   self.finished, callers[self.id] = true, nil
-  -- A message may quote a pane or a file, and goes to a terminal.
-  core.callerFinish(
-    self.id,
-    status & 255,
-    ((message or ""):gsub("[%z\1-\8\11-\31\127]", "?"):gsub("\194[\128-\159]", "?"))
-  )
+  core.callerFinish(self.id, status & 255, printable(message or ""))
   events.signal("drained " .. self.id)
   events.signal("stdin " .. self.id, "")
 end
@@ -96,7 +128,7 @@ end
 ---@param cwd string
 ---@param size string
 function caller.arrive(id, args, envBlock, cwd, size)
-  local self = setmetatable({ id = id, args = {}, backlog = 0 }, Caller)
+  local self = setmetatable({ id = id, args = {}, backlog = 0, waiting = 0, excess = 0 }, Caller)
   for word in args:gmatch("(%Z*)%z") do
     self.args[#self.args + 1] = word
   end
@@ -111,18 +143,18 @@ function caller.arrive(id, args, envBlock, cwd, size)
     cwd = directory(cwd, env.PWD),
     terminal = cols ~= "0" and { cols = tonumber(cols), rows = tonumber(rows) } or nil,
   }
-  callers[id] = self
+  callers[id], self.context.scope.script = self, self.context
   local function onDone(ok, problem, traceback)
-    if self.finished then return scope.bequeath(self.context.scope) end
-    scope.bequeath(self.context.scope)
-    if ok then return self:finish(self.task and self.task.exitStatus or 0) end
-    local shown, text = pcall(tostring, problem)
-    text = shown and text or "an error that cannot be shown"
+    if ok or self.finished then
+      scope.bequeath(self.context.scope)
+      return self:finish(self.task and self.task.exitStatus or 0)
+    end
+    local text = events.describe(problem)
     if self.context.enter then
       text = text .. "\n" .. traceback
       require("lunette.log").write(text)
     end
-    self:finish(1, "lunette: " .. text .. "\n")
+    self:abort("lunette: " .. text .. "\n")
   end
   task.start({ context = self.context, onDone = onDone }, function()
     self.task = task.current()
@@ -130,20 +162,10 @@ function caller.arrive(id, args, envBlock, cwd, size)
   end)
 end
 
----The caller was interrupted: ends its script, and all that the script has started or registered.
+---The caller was interrupted.
 ---@param id integer
 function caller.leave(id)
-  local self = callers[id]
-  if not self then return end
-  scope.cancel(self.context.scope)
-  self.finished, callers[id] = true, nil
-  task.cancel(self.task)
-  for spawned in pairs(self.context.spawned) do
-    task.cancel(spawned)
-  end
-  for cancel in pairs(self.context.running) do
-    cancel()
-  end
+  if callers[id] then callers[id]:abort() end
 end
 
 ---@param id integer

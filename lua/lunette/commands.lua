@@ -13,7 +13,7 @@ local registered = {}
 
 ---@param name string
 ---@param fn fun(ctx: lunette.Context, ...: string): any
----@param options? { desc?: string }
+---@param options? table
 ---@return lunette.Handle
 function commands.add(name, fn, options)
   local entry = check.fields(options, { desc = "string" })

@@ -1,12 +1,15 @@
--- Loads the user's config and plugins, all or nothing, and again when their files change.
+-- Loads the user's config and plugins, all or nothing.
+local autoreload = require "lunette.autoreload"
+local check = require "lunette.check"
 local events = require "lunette.events"
+local modules = require "lunette.modules"
 local options = require "lunette.options"
 local paths = require "lunette.paths"
 local scope = require "lunette.scope"
 local task = require "lunette.task"
 local uv = require "luv"
 
-local SETTLE_MS = 200
+local SUPERSEDED = "a newer reload took over"
 
 local config = {}
 
@@ -14,85 +17,39 @@ local config = {}
 ---@type string?
 config.problem = nil
 
----The folders in which `require` finds the user's modules.
----@type string[]
-local roots = {}
-
----What the config in force has brought in, which the next one must not find.
----@class lunette.Footprint
----@field modules table<string, true>
----@field globals table<any, true>
-local footprint = { modules = {}, globals = {} }
-
----@type table<string, true>
-local files = {}
-
----@param name string
----@return function|string|nil
----@return string?
-local function findModule(name)
-  if name:find("^lunette%.config%.") then footprint.modules[name] = true end
-  local relative, tried = name:gsub("%.", "/"), {}
-  for _, root in ipairs(name:find("^lunette%f[.%z]") and {} or roots) do
-    for _, path in ipairs { root .. "/" .. relative .. ".lua", root .. "/" .. relative .. "/init.lua" } do
-      if uv.fs_stat(path) then
-        files[path], footprint.modules[name] = true, true
-        local chunk, message = loadfile(path, "t")
-        return chunk or error(message, 0), path
-      end
-      tried[#tried + 1] = ("no file '%s'"):format(path)
-    end
+---Anyone can put a `plugins` folder beside a config that lies in /tmp.
+---@param folder string
+---@return string folder
+local function trusted(folder)
+  local stat = uv.fs_stat(folder)
+  if stat and stat.uid ~= 0 and stat.uid ~= uv.getuid() then
+    error(folder .. " belongs to another user, so nothing was run", 0)
   end
-  return tried[1] and table.concat(tried, "\n\t")
-end
-table.insert(package.searchers, 2, findModule)
-
----@param path string
----@return any
-local function runFile(path, ...)
-  files[path] = true
-  local chunk, message = loadfile(path, "t")
-  if not chunk then error(message, 0) end
-  return chunk(...)
+  return folder
 end
 
 ---Plugins come first, so that the user's own file has the last word.
 ---@param file string
 ---@param required boolean
-local function runAll(file, required)
-  local folder, plugins = paths.parent(file), {}
-  roots, files[file] = { folder .. "/lua", folder .. "/plugins" }, true
-  for _, entry in ipairs(paths.list(folder .. "/plugins")) do
-    local path = folder .. "/plugins/" .. entry
-    local main = entry:find("%.lua$") and (uv.fs_stat(path) or {}).type == "file" and path
-      or path .. "/init.lua"
-    if not entry:find("^%.") then
-      if main ~= path then table.move({ path .. "/lua", path }, 1, 2, #roots + 1, roots) end
-      files[main] = true
-      plugins[#plugins + 1] = uv.fs_stat(main) and { name = entry:gsub("%.lua$", ""), main = main } or nil
+---@param roots string[]
+local function runAll(file, required, roots)
+  local folder, plugins = paths.parent(file) .. "/plugins", {}
+  autoreload.note(file)
+  autoreload.note(folder)
+  roots[1], roots[2] = trusted(paths.parent(file) .. "/lua"), trusted(folder)
+  for _, entry in ipairs(paths.plugins(folder)) do
+    local path = folder .. "/" .. entry
+    if (uv.fs_stat(path) or {}).type == "directory" then
+      table.move({ path .. "/lua", path }, 1, 2, #roots + 1, roots)
+      path = path .. "/init.lua"
     end
+    autoreload.note(path)
+    plugins[#plugins + 1] = uv.fs_stat(path) and { name = entry:gsub("%.lua$", ""), path = path } or nil
   end
   for _, plugin in ipairs(plugins) do
-    if not footprint.modules[plugin.name] then
-      local value = runFile(plugin.main, plugin.name, plugin.main)
-      if package.loaded[plugin.name] == nil then
-        footprint.modules[plugin.name], package.loaded[plugin.name] = true, value == nil or value
-      end
-    end
+    modules.requireFile(plugin.name, plugin.path)
   end
-  if required or uv.fs_lstat(file) then runFile(file) end
-end
-
----Takes the keys out of a table, and returns what they held.
----@param holder table
----@param keys table<any, true>
----@return table
-local function lift(holder, keys)
-  local lifted = {}
-  for key in pairs(keys) do
-    lifted[key], holder[key] = holder[key], nil
-  end
-  return lifted
+  if required or uv.fs_lstat(file) then modules.compile(file)() end
 end
 
 ---@type lunette.Coroutine?
@@ -106,105 +63,68 @@ local loading
 ---@return string? traceback
 function config.load(file, required)
   if loading then task.cancel(loading) end
-  local staged, spawned = scope.new(false), {}
+  autoreload.stop()
+  local staged, roots = scope.new(false), {}
+  local context = { scope = staged, spawned = {}, running = {}, caller = task.context().caller }
   staged.options = {}
   scope.register(function()
-    for running in pairs(spawned) do
-      task.cancel(running)
-    end
+    task.cancelAll(context)
   end, staged)
-  local old = { footprint = footprint, roots = roots, path = package.path, cpath = package.cpath }
-  old.modules, old.globals = lift(package.loaded, footprint.modules), lift(_G, footprint.globals)
-  footprint = { modules = {}, globals = {} }
-  local known = require("lunette.check").merge(_G)
+  local undo = modules.renew(roots, autoreload.note)
   return task.await(function(wake)
     local function onDone(ok, message, traceback)
-      for name in pairs(_G) do
-        footprint.globals[name] = known[name] == nil or nil
-      end
-      if ok then
+      local status = loading and loading.exitStatus or 0
+      if ok and status == 0 then
         scope.replaceConfig(staged)
         options.reset(staged.options)
         return wake(true)
       end
       scope.cancel(staged)
-      lift(package.loaded, footprint.modules)
-      lift(_G, footprint.globals)
-      for holder, values in pairs { [package.loaded] = old.modules, [_G] = old.globals } do
-        for name, value in pairs(values) do
-          holder[name] = value
-        end
-      end
-      footprint, roots, package.path, package.cpath = old.footprint, old.roots, old.path, old.cpath
-      wake(nil, message == "cancelled" and "a newer reload took over" or tostring(message), traceback)
+      undo()
+      if ok then return wake(nil, ("%s: ended by os.exit(%d)"):format(file, status)) end
+      wake(nil, loading and loading.cancelled and SUPERSEDED or events.describe(message), traceback)
     end
-    local context = { scope = staged, spawned = spawned, caller = task.context().caller }
-    loading = task.start({ context = context, onDone = onDone }, runAll, file, required)
+    task.start({ context = context, onDone = onDone }, function()
+      loading = task.current()
+      runAll(file, required, roots)
+    end)
   end)
 end
 
----@type table[]
-local watchers = {}
-local stopTimer
-
----Watches folders and not files, because editors save by renaming; and both ends of a symlink.
-local function watch()
-  for _, watcher in ipairs(watchers) do
-    watcher:close()
-  end
-  watchers = {}
-  local plugins = paths.configFolder() .. "/plugins"
-  local folders = {
-    [plugins] = setmetatable({}, {
-      __index = function(_, name)
-        return not name:find("^%.") and not name:find("~$")
-      end,
-    }),
-  }
-  files[plugins], files[paths.configFile()] = true, true
-  for file in pairs(files) do
-    for _, path in ipairs { file, uv.fs_realpath(file) or nil } do
-      local folder = paths.parent(path)
-      folders[folder] = folders[folder] or {}
-      folders[folder][path:match("[^/]*$")] = true
-    end
-  end
-  for folder, names in pairs(folders) do
-    watchers[#watchers + 1] = assert(uv.new_fs_event())
-    watchers[#watchers]:start(folder, {}, function(_, name)
-      if not (name and names[name] and options.values.autoReload) then return end
-      if stopTimer then stopTimer() end
-      stopTimer = task.after(SETTLE_MS, function()
-        -- An editor that has moved the file away has not finished; its new file will bring us back.
-        if uv.fs_stat(paths.configFile()) or not config.hadFile then
-          task.start({ context = {} }, config.reload)
-        end
-      end)
+---@param reloading boolean
+---@return boolean? ok
+---@return string? message
+local function apply(reloading)
+  local file = paths.configFile()
+  local ok, message, traceback = config.load(file, paths.setup.config ~= nil)
+  if message == SUPERSEDED then return nil, message end
+  config.problem = message
+  if (uv.fs_stat(file) or {}).type ~= "char" then -- as /dev/null is, whose folder is never quiet
+    autoreload.start(function()
+      task.start({ context = {} }, config.reload)
     end)
   end
+  if not ok then events.report("config error: " .. message, traceback) end
+  if ok and reloading then events.emit("configReloaded", {}) end
+  return ok, message
 end
 
 ---Loads the user's config, and has an error shown.
----@return boolean? ok
----@return string? message
 function config.start()
-  files = {}
-  config.hadFile = uv.fs_stat(paths.configFile()) ~= nil
-  local ok, message, traceback =
-    config.load(paths.configFile(), paths.setup.config ~= nil and paths.setup.config ~= "/dev/null")
-  config.problem = message
-  watch()
-  if not ok then events.report("config error: " .. message, traceback) end
-  return ok, message
+  apply(false)
 end
 
+---It ends the work even if its caller is cancelled, as one that the old config had started is.
 ---@return boolean? ok
 ---@return string? message
 function config.reload()
-  if stopTimer then stopTimer() end
-  local ok, message = config.start()
-  if ok then events.emit("configReloaded", {}) end
-  return ok, message
+  local own = task.context()
+  if loading and task.isRunning(loading) then check.fail("a config cannot reload as it loads") end
+  return task.await(function(wake)
+    task.start({ context = { caller = own.caller, client = own.client } }, function()
+      wake(apply(true))
+    end)
+  end)
 end
 
 return config

@@ -116,20 +116,29 @@ events.silent = false
 
 local reporting = false
 
----Logs an error and has it shown.
+---@param problem any what was raised
+---@return string
+function events.describe(problem)
+  local ok, text = pcall(tostring, problem)
+  return ok and text or "an error that cannot be shown"
+end
+
+---Logs an error and has it shown: to the caller of the script that it arose in, or else on screen.
 ---@param message any
 ---@param traceback? string
-function events.report(message, traceback)
-  local ok, text = pcall(tostring, message)
-  text = ok and text or "an error that cannot be shown"
-  require("lunette.log").write(text .. (traceback and "\n" .. traceback or ""))
+---@param context? table of the task that failed
+function events.report(message, traceback, context)
+  local text = events.describe(message)
+  local whole = text .. (traceback and "\n" .. traceback or "")
+  require("lunette.log").write(whole)
+  if context and context.caller and not context.caller.finished then return context.caller:warn(whole) end
   if reporting then return end -- a handler of messages has itself failed
   reporting = true
-  events.emit(
-    "message",
-    { text = text, level = "error", traceback = traceback, client = task.context().client }
-  )
-  reporting = false
+  local _ <close> = task.finally(function()
+    reporting = false
+  end)
+  local client = (context or task.context()).client
+  events.emit("message", { text = text, level = "error", traceback = traceback, client = client })
 end
 
 ---Runs `entry.fn` as a task of its own. One that fails several times in a row is switched off.
@@ -137,22 +146,42 @@ end
 ---@param client? lunette.Client on whose behalf
 ---@return any result if it returned without waiting
 function events.call(entry, client, ...)
-  local result
-  task.start({
-    context = { scope = entry.handle.scope, client = client },
+  local context = scope.contextOf(entry.handle, client)
+  local result, running
+  running = task.start({
+    context = context,
     onDone = function(ok, value, traceback)
+      if running and running.cancelled then return end
       entry.failures = ok and 0 or (entry.failures or 0) + 1
       if ok then
         result = value
       elseif entry.failures == 1 then
-        events.report(value, traceback)
+        events.report(value, traceback, context)
       elseif entry.failures == FAILURES_MAX then
         entry.handle:cancel()
-        events.report(("%s keeps failing and is switched off: %s"):format(entry.what, value))
+        local text = ("%s keeps failing and is switched off: %s"):format(entry.what, events.describe(value))
+        events.report(text, traceback, context)
       end
     end,
   }, entry.fn, ...)
   return result
+end
+
+---@type table<function, table>
+local callbacks = setmetatable({}, { __mode = "k" })
+
+---Runs a user's function that luv or the collector calls.
+---@param fn function
+function events.callback(fn, ...)
+  local entry = callbacks[fn]
+  if not entry then
+    entry = { fn = fn, what = "a callback", handle = {} }
+    function entry.handle.cancel()
+      entry.off = true
+    end
+    callbacks[fn] = entry
+  end
+  if not entry.off then events.call(entry, nil, ...) end
 end
 
 ---Calls each active entry of `list`, which the calls may change.
@@ -184,11 +213,11 @@ function events.on(name, fn, owner)
   return scope.append(handlers[name], { fn = fn, what = "a handler of " .. name }, nil, owner)
 end
 
----@type table<string, table<function, true>>
+---@type table<string|table, table<function, true>>
 local taps = {}
 
 ---For lunette's own waits: calls `fn` directly on each `signal` of `key`, whatever is reloaded.
----@param key string
+---@param key string|table
 ---@param fn function
 ---@return function cancel
 function events.tap(key, fn)
@@ -201,7 +230,7 @@ function events.tap(key, fn)
   end
 end
 
----@param key string
+---@param key string|table
 function events.signal(key, ...)
   if not taps[key] then return end
   for fn in pairs(check.merge(taps[key])) do
@@ -210,7 +239,7 @@ function events.signal(key, ...)
 end
 
 ---Waits for the next `signal` of `key` and returns its values, or nothing after `timeoutMs`.
----@param key string
+---@param key string|table
 ---@param timeoutMs? number
 ---@return any ...
 function events.await(key, timeoutMs)

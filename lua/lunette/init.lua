@@ -27,9 +27,9 @@ require "lunette.window"
 ---@field status lunette.status The segments of the status line
 ---@field clipboard lunette.clipboard Paste buffers and the system's clipboard
 ---@field layout lunette.layout Bringing layouts up and down
----@field json { encode: (fun(value: any): string), decode: (fun(text: string): any), null: userdata }
----@field uv table luv, on the server's loop. Its callbacks cannot wait; `spawn` a task from them
-local lunette = { opt = require("lunette.options").opt, text = require "lunette.text", uv = uv }
+---@field json lunette.json
+---@field uv table luv, on the server's loop. Its callbacks are tasks, and its handles end with the config that made them
+local lunette = { opt = require("lunette.options").opt, text = require "lunette.text" }
 
 ---Binds a key, or a sequence of them. It replaces an earlier binding until it is cancelled.
 ---@param sequence string key IDs with spaces between; `prefix` stands for the option of that name
@@ -177,16 +177,17 @@ end
 ---@return lunette.Spawned
 local function spawn(context, fn, ...)
   check.value(fn, "function", "the task")
-  local spawned, key, awaited = context.spawned or {}, "joined " .. tostring {}, false
+  local key, awaited = {}, false
   local running, results
-  local function onDone(...)
-    results = table.pack(...)
-    if running then spawned[running] = nil end
-    if not (... or awaited or running and running.cancelled) then events.report(select(2, ...)) end
+  local function report()
+    if not awaited then events.report(results[2], results[3], context) end
+  end
+  local function onDone(ok, ...)
+    results = table.pack(ok, ...)
+    if not (ok or running and running.cancelled) then task.after(0, report) end -- `wait` may be next
     events.signal(key)
   end
   running = task.start({ context = context, onDone = onDone }, fn, ...)
-  spawned[running] = not running.done or nil
   return {
     cancel = function()
       task.cancel(running)
@@ -309,9 +310,10 @@ function lunette.quit()
   core.quit(caller and caller.id or 0)
 end
 
-local LAZY = { natives = true, ui = true, status = true, clipboard = true, layout = true, json = true }
+local LAZY =
+  { natives = true, ui = true, status = true, clipboard = true, layout = true, json = true, uv = true }
 
-return setmetatable(lunette, {
+setmetatable(lunette, {
   __index = function(_, name)
     local value = LAZY[name] and require("lunette." .. name) or require("lunette.natives")[name]
     if value == nil then
@@ -321,3 +323,19 @@ return setmetatable(lunette, {
     return value
   end,
 })
+
+---@type lunette
+local sealed = setmetatable({}, {
+  __index = lunette,
+  __newindex = function(_, name)
+    check.fail(
+      "cannot assign to lunette.%s; options are set one by one, as in lunette.opt.mouse = false",
+      name
+    )
+  end,
+  __pairs = function()
+    return next, check.merge(lunette)
+  end,
+})
+
+return sealed

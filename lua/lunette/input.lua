@@ -81,7 +81,15 @@ function input.grab(client, grab)
   function entry.fn(kind, ...)
     return grab[kind](...)
   end
-  return scope.append(input.state(client).grabs, entry, nil, scope.permanent)
+  -- It outlasts a reload, as the task that waits on it does; but not a script that is interrupted.
+  local running = task.context().running or {}
+  local function cancel()
+    entry.handle:cancel()
+  end
+  running[cancel] = true
+  return scope.append(input.state(client).grabs, entry, function()
+    running[cancel] = nil
+  end, scope.permanent)
 end
 
 ---@param client lunette.Client
@@ -141,7 +149,7 @@ local function follow(client, node, repeating, key, ...)
       local state = input.state(client)
       state.repeating, state.repeatUntil = binding.repeats and node or nil, uv.now() + options.values.repeatMs
       setPending(client, nil)
-      task.start({ context = { scope = binding.handle.scope, client = client } }, binding.fn, ctx)
+      task.start({ context = scope.contextOf(binding.handle, client) }, binding.fn, ctx)
       return true
     end
   end

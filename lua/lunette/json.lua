@@ -1,43 +1,86 @@
--- JSON for callers. Objects become their targets.
-local cjson = require "cjson"
+-- JSON for callers. It is written here because cjson rounds large integers and leaves keys in any order.
 
-local json = { null = cjson.null }
+---@class lunette.json
+---@field null userdata Stands for `null`, which a table cannot hold as nil
+local json = { null = require("lunette.core.mux").NULL }
+
+local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
+for byte = 0, 127 do
+  local char = string.char(byte)
+  if char:find("%c") then ESCAPES[char] = ESCAPES[char] or ("\\u%04x"):format(byte) end
+end
+
+---@param run string
+---@return string
+local function repair(run)
+  return require("lunette.text").new(run):string()
+end
+
+---@param text string
+---@return string
+local function quote(text)
+  if not utf8.len(text) then text = text:gsub("[\128-\255]+", repair) end
+  return '"' .. text:gsub('[%c"\\]', ESCAPES) .. '"'
+end
+
+---@param number number
+---@return string
+local function numeral(number)
+  if number ~= number or math.abs(number) == math.huge then return "null" end
+  local short = tostring(math.tointeger(number) or number)
+  return tonumber(short) == number and short or ("%.17g"):format(number)
+end
 
 ---@param value any
 ---@param depth integer
----@return any
-local function plain(value, depth)
+---@return string
+local function encode(value, depth)
+  value = require("lunette.object").target(value) or value
   local kind = type(value)
-  if kind == "string" then
-    return utf8.len(value) and value
-      or value:gsub("[\128-\255]+", function(run)
-        return require("lunette.text").new(run):string()
-      end)
-  end
-  if kind == "number" and (value ~= value or math.abs(value) == math.huge) then return cjson.null end
-  if kind ~= "table" then
-    return (kind == "number" or kind == "boolean" or value == cjson.null) and value
-      or value and tostring(value)
-  end
-  local class = getmetatable(value)
-  if class and class.__name then return class.__name == "session" and value.name or value.id end
+  if value == nil or value == json.null then return "null" end
+  if kind == "number" then return numeral(value) end
+  if kind == "boolean" then return tostring(value) end
+  if kind ~= "table" then return quote(tostring(value)) end
   if depth > 100 then error("a table is nested too deeply for JSON, or holds itself", 0) end
-  local copy = {}
-  for key, item in pairs(value) do
-    copy[type(key) == "number" and key or tostring(key)] = plain(item, depth + 1)
+  local parts, count, last = {}, 0, 0
+  for key in pairs(value) do
+    count, last = count + 1, math.max(last, math.type(key) == "integer" and key > 0 and key or math.huge)
   end
-  return copy
+  if last <= 2 * count then
+    for i = 1, last do
+      parts[i] = encode(value[i], depth + 1)
+    end
+    return "[" .. table.concat(parts, ",") .. "]"
+  end
+  for key, item in pairs(value) do
+    parts[#parts + 1] = quote(tostring(key)) .. ":" .. encode(item, depth + 1)
+  end
+  table.sort(parts)
+  return "{" .. table.concat(parts, ",") .. "}"
 end
 
-local encoder = cjson.new()
-encoder.encode_sparse_array(true)
-
+---Keys are sorted, an empty table is `[]`, a pane or window is its id, and a session is its name.
 ---@param value any
 ---@return string
 function json.encode(value)
-  return (encoder.encode(plain(value, 0)):gsub("\\(.)", { ["/"] = "/" }))
+  return encode(value, 0)
 end
 
-json.decode = cjson.decode
+---@param value any
+---@return any
+local function withIntegers(value)
+  if type(value) ~= "table" then return math.type(value) and math.tointeger(value) or value end
+  for key, item in pairs(value) do
+    value[key] = withIntegers(item)
+  end
+  return value
+end
+
+---Raises if the text is not JSON.
+---@param text string
+---@return any
+function json.decode(text)
+  return withIntegers(require("cjson").decode(text))
+end
 
 return json

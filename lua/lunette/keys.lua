@@ -89,7 +89,7 @@ function keys.bind(sequence, fn, bindOptions)
 end
 
 ---@param sequence string
----@param unbindOptions? { mode?: string }
+---@param unbindOptions? table
 ---@return lunette.Handle
 function keys.unbind(sequence, unbindOptions)
   return register(sequence, check.fields(unbindOptions, { mode = "string" }))

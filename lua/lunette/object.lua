@@ -61,6 +61,15 @@ function object.id(handle, kind, readable)
   return handle[1]
 end
 
+---How a caller names an object: a session by its name, and the others by their ids.
+---@param value any
+---@return string|integer? target nil if it is no object
+function object.target(value)
+  local kind = type(value) == "table" and rawget(value, 2)
+  if not classes[kind] or getmetatable(value) ~= classes[kind] then return nil end
+  return kind == "session" and value.name or value.id
+end
+
 ---Of `objects`, the one that had the focus last.
 ---@generic T: lunette.Object
 ---@param objects T[]

@@ -135,13 +135,28 @@ end
 ---@param path string
 ---@return string[]
 function paths.list(path)
-  local names, scan = {}, uv.fs_scandir(path)
-  while scan do
-    local name = uv.fs_scandir_next(scan)
-    if not name then break end
-    names[#names + 1] = name
-  end
+  local names, folder = {}, uv.fs_opendir(path, nil, 64) -- luv's fs_scandir leaks its request
+  if not folder then return names end
+  repeat
+    local entries = folder:readdir()
+    for _, entry in ipairs(entries or {}) do
+      names[#names + 1] = entry.name
+    end
+  until not entries
+  folder:closedir()
   table.sort(names)
+  return names
+end
+
+---The names of the plugins in a folder, as files or folders, without what editors leave there.
+---@param folder string
+---@return string[]
+function paths.plugins(folder)
+  local names = {}
+  for _, name in ipairs(paths.list(folder)) do
+    local kind = not name:find("^%.") and (uv.fs_stat(folder .. "/" .. name) or {}).type
+    names[#names + 1] = (kind == "directory" or kind == "file" and name:find("%.lua$")) and name or nil
+  end
   return names
 end
 

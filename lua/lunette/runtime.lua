@@ -14,6 +14,7 @@ local task = require "lunette.task"
 local uv = require "luv"
 
 local runtime = { key = input.key, paste = input.paste, mouse = input.mouse, fault = events.report }
+runtime.callback = events.callback
 
 ---Commands wait this long for a config that waits, and then run on the defaults.
 local CONFIG_PATIENCE_MS = 3000
@@ -250,6 +251,7 @@ end
 function runtime.start(setup)
   paths.setup, task.onError = setup, events.report
   require("lunette.stdlib").install()
+  require("lunette.modules").install()
   require("lunette")
   options.reset {}
   for _, name in ipairs { "LUNETTE_TOKEN", "LUNETTE_PANE", "LUNETTE_JOB" } do

@@ -6,12 +6,15 @@ local task = require "lunette.task"
 ---@field handles table<lunette.Handle, true>
 ---@field active boolean
 ---@field over? boolean what is registered in it now goes to the current config
+---@field script? table the context of the script that it is for
 ---@field options? table<string, any> set while it was not active
 
 ---What every registration returns.
 ---@class lunette.Handle
 ---@field package undo? function
----@field scope lunette.Scope
+---@field package script? table
+---@field package serial integer
+---@field scope lunette.Scope not for users
 local Handle = {}
 Handle.__index = Handle
 
@@ -48,10 +51,24 @@ end
 ---@param owner? lunette.Scope
 ---@return lunette.Handle
 function scope.register(undo, owner)
-  local handle = setmetatable({ undo = undo, scope = owner or scope.current() }, Handle)
+  owner = owner or scope.current()
+  local handle =
+    setmetatable({ undo = undo, scope = owner, script = owner.script, serial = scope.version }, Handle)
   handle.scope.handles[handle] = true
   scope.version = scope.version + 1
   return handle
+end
+
+---The context in which to call what was registered. A script's handlers print to its caller while it runs, and keep its
+---directory afterwards.
+---@param handle lunette.Handle
+---@param client? lunette.Client
+---@return table
+function scope.contextOf(handle, client)
+  local script = handle.script
+  if not script then return { scope = handle.scope, client = client } end
+  if not script.caller.finished then return setmetatable({ client = client }, { __index = script }) end
+  return { scope = handle.scope, client = client, cwd = script.cwd, enter = script.enter }
 end
 
 ---Puts `entry` at the end of `list` until its handle, which becomes `entry.handle`, is cancelled.
@@ -99,7 +116,15 @@ end
 ---@param owner lunette.Scope
 function scope.cancel(owner)
   owner.over = true
+  local handles = {}
   for handle in pairs(owner.handles) do
+    handles[#handles + 1] = handle
+  end
+  -- The latest first, which each list finds at its end.
+  table.sort(handles, function(a, b)
+    return a.serial > b.serial
+  end)
+  for _, handle in ipairs(handles) do
     handle:cancel()
   end
 end

@@ -10,20 +10,18 @@ local plainXpcall, getenv = xpcall, os.getenv
 
 ---Runs a script in its caller's directory, so that its relative paths mean what they seem to.
 ---@param cwd string
----@param thread thread
-local function resumeIn(cwd, thread, ...)
+local function limitIn(cwd, ...)
   local before = uv.cwd()
   uv.chdir(cwd)
-  local results = table.pack(core.resume(thread, ...))
+  local results = table.pack(core.withAllowance(...))
   uv.chdir(before or "/")
   return table.unpack(results, 1, results.n)
 end
 
----@param thread thread
-local function resumeTask(thread, ...)
+local function limit(...)
   local cwd = task.context().enter
-  if cwd then return resumeIn(cwd, thread, ...) end
-  return core.resume(thread, ...)
+  if cwd then return limitIn(cwd, ...) end
+  return core.withAllowance(...)
 end
 
 ---Passes a wait inside a user's own coroutine up to the task.
@@ -31,7 +29,13 @@ end
 ---@param ok boolean
 local function relay(thread, ok, ...)
   if not ok or ... ~= task.WAIT then return ok, ... end
-  yield(task.WAIT)
+  do
+    local cancelled <close> = task.finally(function()
+      coroutine.close(thread)
+    end)
+    yield(task.WAIT)
+    cancelled[1] = false
+  end
   return relay(thread, resume(thread))
 end
 
@@ -41,25 +45,6 @@ local function unwrap(thread, ok, ...)
   if ok then return ... end
   if coroutine.status(thread) == "dead" then coroutine.close(thread) end
   error(..., 0)
-end
-
----Lua's `require`, but a module may wait while it loads.
----@param name string
----@return any module
----@return any where
-local function waitingRequire(name)
-  if package.loaded[name] then return package.loaded[name] end
-  local tried = {}
-  for _, searcher in ipairs(package.searchers) do
-    local loader, where = searcher(name)
-    if type(loader) == "function" then
-      local value = loader(name, where)
-      if value ~= nil or package.loaded[name] == nil then package.loaded[name] = value == nil or value end
-      return package.loaded[name], where
-    end
-    tried[#tried + 1] = loader and "\n\t" .. loader
-  end
-  error(("module '%s' not found:%s"):format(name, table.concat(tried)), 2)
 end
 
 ---@param status? boolean|integer
@@ -98,7 +83,7 @@ end
 
 local function replaceStreams()
   local plainLines, plainRead, plainWrite, realIn, realOut = io.lines, io.read, io.write, io.stdin, io.stdout
-  local stdout = stream(false)
+  local stdout, plainOutput = stream(false), io.output
   local library = io --[[@as table]]
   library.stdout, library.stderr = stdout, stream(true)
   library.stdin = setmetatable({}, {
@@ -110,7 +95,7 @@ local function replaceStreams()
     end,
   })
   function library.write(...)
-    if io.output() ~= realOut then return plainWrite(...) end
+    if plainOutput() ~= realOut then return plainWrite(...) end
     return stdout:write(...)
   end
   function library.read(...)
@@ -120,6 +105,10 @@ local function replaceStreams()
   function library.lines(path, ...)
     if path or io.input() ~= realIn then return plainLines(path, ...) end
     return standardInput():lines(...)
+  end
+  function library.output(...)
+    local file = plainOutput(... == stdout and realOut or ...)
+    return file == realOut and stdout or file
   end
   function library.popen(...)
     return require("lunette.stream").popen(...)
@@ -133,17 +122,8 @@ local function replaceStreams()
   end)
 end
 
----Drops `./?.lua` and its kind: no code is loaded from wherever the server happened to start.
----@param path string
----@return string
-local function absoluteOnly(path)
-  return (((";" .. path):gsub(";[^/;][^;]*", "")):sub(2))
-end
-
 function stdlib.install()
-  task.resume = resumeTask
-  package.path, package.cpath = absoluteOnly(package.path), absoluteOnly(package.cpath)
-  rawset(_G, "require", waitingRequire)
+  task.limit = limit
   -- Lua runs a message handler without hooks, so one must not start once the time is up.
   rawset(_G, "xpcall", function(fn, handler, ...)
     return plainXpcall(fn, function(message)

@@ -1,4 +1,5 @@
 -- Files that wait instead of blocking: a caller's standard input, `io.popen` and `os.execute`.
+local check = require "lunette.check"
 local jobs = require "lunette.jobs"
 local task = require "lunette.task"
 local uv = require "luv"
@@ -39,15 +40,22 @@ function stream.reader(more)
       fill(function() end)
       last = #buffer
     elseif kind then
+      while kind == "n" and not ended and not buffer:find("%S", at) do
+        at = #buffer + 1
+        fill(hasLine)
+      end
+      at = kind == "n" and buffer:find("%S", at) or at
       if not buffer:find("\n", at, true) then fill(hasLine) end
       last = buffer:find("\n", at, true) or #buffer
     else
-      if #buffer - at + 1 < format then fill(function(_, total)
-        return total >= format
+      local wanted = math.max(format --[[@as integer]], 1)
+      if #buffer - at + 1 < wanted then fill(function(_, total)
+        return total >= wanted
       end) end
       last = math.min(#buffer, at + format - 1)
     end
     if kind == "n" then last = select(2, buffer:find("^%s*%S*", at)) end
+    if format == 0 and buffer:byte(at) then return "" end
     local text = buffer:sub(at, last)
     at = last + 1
     if text == "" and kind ~= "a" then return nil end
@@ -74,12 +82,12 @@ function stream.reader(more)
   return file
 end
 
----Runs `sh -c` with a pipe on one of its standard descriptors.
----@param command string
+---Runs a program with a pipe on one of its standard descriptors.
+---@param argv string[]
 ---@param piped 1|2 which of them, counted from 1
 ---@return table? process
 ---@return string? message
-local function spawn(command, piped)
+local function spawn(argv, piped)
   local context, env = task.context(), {}
   local job, variables = jobs.begin(context.env)
   for name, value in pairs(variables) do
@@ -90,13 +98,13 @@ local function spawn(command, piped)
     if not process.status then require("lunette.core").killTree(process.pid, uv.constants.SIGKILL) end
   end
   local options = {
-    args = { "-c", command },
+    args = table.move(argv, 2, #argv, 1, {}),
     cwd = context.cwd,
     env = env,
     stdio = { [piped] = process.pipe },
     detached = true,
   }
-  process.handle, process.pid = uv.spawn("/bin/sh", options, function(code, signal)
+  process.handle, process.pid = uv.spawn(argv[1], options, function(code, signal)
     process.handle:close()
     jobs.finish(job)
     running[cancel] = nil
@@ -132,13 +140,35 @@ end
 local function parts(process)
   return function()
     return task.await(function(wake)
-      process.pipe:read_start(function(_, part)
+      local reading = process.pipe:read_start(function(_, part)
         process.pipe:read_stop()
         wake(part)
       end)
+      if not reading then wake() end
       return process.cancel
     end)
   end
+end
+
+---@param command any
+---@param prelude string
+---@return string[] argv
+local function shellLine(command, prelude)
+  command = require("lunette.launch").checkCommand(check.value(command, "string", "command"), "command")
+  return { "/bin/sh", "-c", prelude .. command }
+end
+
+---Waits until a pipe has taken the text.
+---@param pipe any
+---@param text string
+---@param onCancel? function
+---@return string? problem
+function stream.send(pipe, text, onCancel)
+  return task.await(function(wake)
+    local request, failure = pipe:write(text, wake)
+    if not request then wake(failure) end
+    return onCancel
+  end)
 end
 
 ---@param command string
@@ -146,22 +176,27 @@ end
 ---@return table? file
 ---@return string? message
 function stream.popen(command, mode)
-  local process, message = spawn(command, mode == "w" and 1 or 2)
+  return stream.open(shellLine(command, ""), check.value(mode, { "r", "w" }, "mode"))
+end
+
+---As `popen`, for a program and its arguments.
+---@param argv string[]
+---@param mode? "r"|"w"
+---@return table? file
+---@return string? message
+function stream.open(argv, mode)
+  local process, message = spawn(argv, mode == "w" and 1 or 2)
   if not process then return nil, message end
   local pipe = process.pipe
   local file = stream.reader(parts(process))
   function file.write(self, ...)
-    local text = table.concat { ... }
-    local problem = task.await(function(wake)
-      local request, failure = pipe:write(text, wake)
-      if not request then wake(failure) end
-      return process.cancel
-    end)
+    local problem = stream.send(pipe, table.concat { ... }, process.cancel)
     return not problem and self or nil, problem
   end
   function file.flush(self)
     return self
   end
+  file.setvbuf = file.flush
   local function release()
     if not pipe:is_closing() then pipe:close() end
   end
@@ -178,25 +213,30 @@ end
 ---@return string how
 ---@return integer? code
 function stream.execute(command)
-  local process, message = spawn("exec 2>&1; " .. command, 2)
+  local process, message = spawn(shellLine(command, "exec 2>&1; "), 2)
   if not process then
     return nil, message --[[@as string]]
   end
-  local copied, wakeCaller = false, nil
+  local copied, behind, wakeCaller = false, false, nil
   task.start({}, function()
+    local _ <close> = task.finally(function()
+      process.pipe:close()
+    end)
     for part in parts(process) do
+      behind = true
       io.stdout:write(part)
+      behind = false
     end
-    process.pipe:close()
     copied = true
     if wakeCaller then wakeCaller() end
   end)
   finish(process)
-  if not copied then
+  while not copied do
     task.await(function(wake)
       wakeCaller = wake
       task.after(DRAIN_MS, wake) -- a background job may hold the pipe for ever
     end)
+    if not behind then break end
   end
   return finish(process)
 end

@@ -22,13 +22,22 @@ task.WAIT = {}
 local current
 local rootContext = {}
 
----How a task is resumed. The server puts its time limit here.
-task.resume = resume
+---Past this many tasks that have woken each other, the next waits for a new turn, since the C stack is finite.
+local NESTING_MAX = 16
+local nesting = 0
+
+---Calls `fn`, which resumes or closes the current task's thread. The server puts its time limit here.
+---@param fn function
+---@return any ...
+function task.limit(fn, ...)
+  return fn(...)
+end
 
 ---Gets the error of a task that has no `onDone`.
 ---@param message any
 ---@param traceback string
-function task.onError(message, traceback)
+---@param _context? table of that task
+function task.onError(message, traceback, _context)
   io.stderr:write(tostring(message), "\n", traceback, "\n")
 end
 
@@ -36,22 +45,36 @@ end
 ---@param ok boolean
 local function finish(self, ok, ...)
   self.done = true
+  if self.context.spawned then self.context.spawned[self] = nil end
   if self.onDone then
     self.onDone(ok, ...)
   elseif not ok and not self.cancelled then
-    task.onError(...)
+    local message, traceback = ...
+    task.onError(message, traceback, self.context)
   end
+end
+
+---A thread's traceback, without the frames of ours that led to a user's code.
+---@param thread thread
+---@return string
+local function trace(thread)
+  local whole = debug.traceback(thread)
+  local last
+  for line, after in whole:gmatch("\n\t([^\n]*)()") do
+    last = not (line:find("^lunette/") or line:find("^%[C%]") or line:find("^%(")) and after - 1 or last
+  end
+  return whole:sub(1, last or -1)
 end
 
 ---@param self lunette.Coroutine
 ---@param message any
 local function abandon(self, message)
-  local traceback, outer = debug.traceback(self.thread), current
+  local traceback, outer = trace(self.thread), current
   local undo = self.undo
   self.wake, self.undo = nil, nil
   if undo then undo() end
   current = self
-  task.resume(create(coroutine.close), self.thread)
+  task.limit(coroutine.close, self.thread)
   current = outer
   if self.exitStatus then return finish(self, true) end
   finish(self, false, message, traceback)
@@ -59,9 +82,10 @@ end
 
 ---@param self lunette.Coroutine
 ---@param outer? lunette.Coroutine
+---@param depth integer
 ---@param ok boolean
-local function settle(self, outer, ok, ...)
-  current = outer
+local function settle(self, outer, depth, ok, ...)
+  current, nesting = outer, depth
   if not ok then
     abandon(self, ...)
   elseif coroutine.status(self.thread) == "dead" then
@@ -75,9 +99,9 @@ end
 
 ---@param self lunette.Coroutine
 local function step(self, ...)
-  local outer = current
-  current = self
-  settle(self, outer, task.resume(self.thread, ...))
+  local outer, depth = current, nesting
+  current, nesting = self, depth + 1
+  settle(self, outer, depth, task.limit(resume, self.thread, ...))
 end
 
 ---Runs `fn` at once, until it first waits.
@@ -86,6 +110,7 @@ end
 ---@return lunette.Coroutine
 function task.start(options, fn, ...)
   local self = { thread = create(fn), context = options.context or task.context(), onDone = options.onDone }
+  if self.context.spawned then self.context.spawned[self] = true end
   step(self, ...)
   return self
 end
@@ -96,6 +121,30 @@ function task.cancel(self)
   if self.done or self.cancelled then return end
   self.cancelled = true
   if coroutine.status(self.thread) == "suspended" then abandon(self, "cancelled") end
+end
+
+---Ends the tasks of a context that lists them in `spawned`, and calls each function in its `running`.
+---@param context table
+function task.cancelAll(context)
+  local tasks, cancels = {}, {}
+  for member in pairs(context.spawned) do
+    tasks[#tasks + 1] = member
+  end
+  for _, member in ipairs(tasks) do
+    task.cancel(member)
+  end
+  for cancel in pairs(context.running) do
+    cancels[#cancels + 1] = cancel
+  end
+  for _, cancel in ipairs(cancels) do
+    cancel()
+  end
+end
+
+---@param self lunette.Coroutine
+---@return boolean running it is the current task, or that was started or woken by it
+function task.isRunning(self)
+  return not self.done and coroutine.status(self.thread) ~= "suspended"
 end
 
 ---Ends the running task here, past any `pcall`, as a success with this status.
@@ -129,15 +178,20 @@ function task.await(begin)
   local function wake(...)
     if results then return end
     results = table.pack(...)
-    if self and self.wake == wake then
-      self.wake, self.undo = nil, nil
+    if not self or self.wake ~= wake then return end
+    self.wake, self.undo = nil, nil
+    if nesting < NESTING_MAX then return step(self) end
+    self.undo = task.after(0, function()
+      self.undo = nil
       step(self)
-    end
+    end)
   end
   local undo = begin(wake)
   if self and not results then
     self.wake, self.undo = wake, undo
-    yield(task.WAIT)
+    repeat
+      yield(task.WAIT)
+    until results
   elseif not results and uv.loop_mode() then
     error("cannot wait inside a callback of the event loop; start a task with spawn", 3)
   end

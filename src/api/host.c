@@ -27,6 +27,8 @@ static int open_mux(lua_State *L)
     lua_newtable(L);
     for (size_t i = 0; i < COUNT(parts); i++)
         luaL_setfuncs(L, parts[i], 0);
+    lua_pushlightuserdata(L, NULL);
+    lua_setfield(L, -2, "NULL"); /* what cjson decodes null to */
     return 1;
 }
 
@@ -68,11 +70,72 @@ static bool call_runtime(Api *api, const char *function, Pusher push, void *data
     lua_pushcfunction(L, add_traceback);
     lua_pushcfunction(L, make_call);
     lua_pushlightuserdata(L, &(Call){function, push, data});
-    bool ok = lua_pcall(L, 1, 1, top + 1) == LUA_OK, result = ok && lua_toboolean(L, -1);
+    bool ok = api_limited_call(L, 1, 1, top + 1) == LUA_OK, result = ok && lua_toboolean(L, -1);
     if (!ok && push != push_fault)
         call_runtime(api, "fault", push_fault, (void *)lua_tostring(L, -1));
     lua_settop(L, top);
     return result;
+}
+
+/* Puts lunette.runtime's `callback` under a user's function and its arguments, so that it runs as a task. */
+static void insert_callback(lua_State *L, int function)
+{
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &RUNTIME);
+    lua_getfield(L, -1, "callback");
+    lua_insert(L, function);
+    lua_pop(L, 1);
+}
+
+static bool is_users(lua_State *L, int function)
+{
+    lua_Debug debug;
+    if (!lua_isfunction(L, function) || lua_iscfunction(L, function))
+        return lua_istable(L, function);
+    lua_pushvalue(L, function);
+    return lua_getinfo(L, ">S", &debug) && !api_is_own(&debug);
+}
+
+/* How luv calls back. Its own way ends the process on an error. */
+static int call_back(lua_State *L, int arguments, int results, int flags)
+{
+    (void)flags;
+    int base = lua_gettop(L) - arguments;
+    if (is_users(L, base))
+        insert_callback(L, base);
+    lua_pushcfunction(L, add_traceback);
+    lua_insert(L, base);
+    int status = api_limited_call(L, lua_gettop(L) - base - 1, results, base);
+    if (status != LUA_OK) {
+        call_runtime(api_of(L), "fault", push_fault, (void *)lua_tostring(L, -1));
+        lua_pop(L, 1);
+    }
+    lua_remove(L, base);
+    return status == LUA_OK ? lua_gettop(L) - base + 1 : -status;
+}
+
+static int finalize(lua_State *L)
+{
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    insert_callback(L, 1);
+    lua_call(L, lua_gettop(L) - 1, 0);
+    return 0;
+}
+
+/* Lua runs a finalizer without hooks, so a user's is made to run as a task, where it can be stopped. */
+static int set_metatable(lua_State *L)
+{
+    if (lua_istable(L, 2)) {
+        lua_pushliteral(L, "__gc");
+        lua_pushvalue(L, -1);
+        lua_rawget(L, 2);
+        if (is_users(L, -1)) {
+            lua_pushcclosure(L, finalize, 1);
+            lua_rawset(L, 2);
+        }
+        lua_settop(L, 2);
+    }
+    return lua_tocfunction(L, lua_upvalueindex(1))(L);
 }
 
 static void set_string(lua_State *L, const char *name, const char *value)
@@ -92,7 +155,12 @@ static int boot(lua_State *L)
                                         {NULL, NULL}};
     const ApiSetup *setup = lua_touserdata(L, 1);
     luaL_openlibs(L);
+    api_start_limits(L);
+    lua_getglobal(L, "setmetatable");
+    lua_pushcclosure(L, set_metatable, 1);
+    lua_setglobal(L, "setmetatable");
     luv_set_loop(L, api_of(L)->mux->loop);
+    luv_set_callback(L, call_back);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     luaL_setfuncs(L, BUILT_IN, 0);
 
@@ -119,14 +187,13 @@ Api *api_start(Mux *mux, const ApiHost *host, const ApiSetup *setup)
 {
     Api *api = xcalloc(1, sizeof *api);
     *api = (Api){.mux = mux, .host = *host};
-    lua_State *L = api->L = lua_newstate(api_allocate, api);
+    lua_State *L = api->L = lua_newstate(api_allocate, NULL);
     *(Api **)lua_getextraspace(L) = api;
-    api_limit_time(L);
     lua_gc(L, LUA_GCSTOP); /* nearly all that start-up allocates stays */
     lua_pushcfunction(L, add_traceback);
     lua_pushcfunction(L, boot);
     lua_pushlightuserdata(L, (void *)setup);
-    if (lua_pcall(L, 1, 0, 1) != LUA_OK) {
+    if (api_limited_call(L, 1, 0, 1) != LUA_OK) {
         fprintf(stderr, "lunette: %s\n", lua_tostring(L, -1));
         return NULL;
     }

@@ -8,8 +8,6 @@ struct Api {
     lua_State *L;
     Mux *mux;
     ApiHost host;
-    size_t memory;
-    struct Allowance *allowance; /* of the task that is running */
 };
 
 static inline Api *api_of(lua_State *L)
@@ -53,8 +51,10 @@ int api_push_numbers(lua_State *L);                  /* its numbers, as a list; 
 int api_push_ids(lua_State *L, const List *objects); /* returns 1 */
 void api_copy_row(RowBuf *to, Row from);
 
-void *api_allocate(void *api, void *block, size_t old_size, size_t size);
-void api_limit_time(lua_State *L);
+void *api_allocate(void *user, void *block, size_t old_size, size_t size);
+void api_start_limits(lua_State *L);
+int api_limited_call(lua_State *L, int arguments, int results, int handler); /* as lua_pcall */
+bool api_is_own(const lua_Debug *debug); /* the function is one of those embedded */
 
 extern const luaL_Reg API_OBJECT[], API_PANE[], API_SCREEN[], API_WINDOW[], API_CLIENT[], API_SERVER[],
     API_LIMITS[];

@@ -1,6 +1,7 @@
 -- The command line: finds the command, parses its words and runs it.
 local check = require "lunette.check"
 local lunette = require "lunette"
+local object = require "lunette.object"
 local paths = require "lunette.paths"
 local target = require "lunette.target"
 
@@ -122,13 +123,9 @@ end
 local function printValues(...)
   for i = 1, select("#", ...) do
     local value = select(i, ...)
-    local class = getmetatable(value)
-    if type(value) == "table" and not (class and class.__name) then
-      value = lunette.json.encode(value)
-    elseif type(value) == "table" then
-      value = class.__name == "session" and value.name or value.id
-    end
-    value = tostring(value)
+    value = object.target(value) or value
+    value = (type(value) == "table" or value == lunette.json.null) and lunette.json.encode(value)
+      or tostring(value)
     io.stdout:write(value, value:sub(-1) == "\n" and "" or "\n")
   end
 end
@@ -150,11 +147,9 @@ local function runUsersCommand(caller, name, words)
   if not known[name] then
     local names = check.merge(byName, known)
     names[""] = nil
-    caller:fail(
-      2,
-      "%s (see lunette --help)",
-      check.describeUnknown(name:find("^%-") and "option" or "command", name, names)
-    )
+    local hint = paths.setup.socket and "" or "; the commands of your config need a running server"
+    local problem = check.describeUnknown(name:find("^%-") and "option" or "command", name, names)
+    caller:fail(2, "%s (see lunette --help%s)", problem, hint)
   end
   if not paths.setup.socket then caller:fail(1, "no server is running") end
   local client = lunette.client()

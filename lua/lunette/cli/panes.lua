@@ -92,6 +92,10 @@ commands["send-keys"] = {
     parser:argument("key", "Key IDs, such as enter or ctrl+c."):args("+")
   end,
   run = function(args, caller)
+    for key in table.concat(args.key, " "):gmatch("[^ ]+") do
+      local known, problem = pcall(require("lunette.keys").canonical, key)
+      if not known then caller:fail(2, "%s (`lunette send` types text)", problem) end
+    end
     liveTarget(args, caller):sendKeys(args.key)
   end,
 }

@@ -3,13 +3,6 @@ local cli = require "lunette.cli"
 local lunette = require "lunette"
 local paths = require "lunette.paths"
 
----A script's globals are the server's, but for `lunette` and `arg`.
----@param arg table
----@return table
-local function environment(arg)
-  return setmetatable({ lunette = lunette, arg = arg }, { __index = _G, __newindex = _G })
-end
-
 ---@param caller lunette.Caller
 ---@param words string[]
 ---@param compile fun(source: string, env: table): function?, string?
@@ -17,7 +10,9 @@ local function runScript(caller, words, compile)
   if words[1] == "--" then table.remove(words, 1) end
   if not words[1] then caller:fail(2, "%s", cli.usage(caller.args[1])) end
   local arg = table.move(words, 1, #words, 0, {})
-  local chunk, problem = compile(words[1], environment(arg))
+  -- A script sees the config's globals. Those that `eval` sets join them; a file keeps its own.
+  local access = { __index = _G, __newindex = caller.args[1] == "eval" and _G or nil }
+  local chunk, problem = compile(words[1], setmetatable({ lunette = lunette, arg = arg }, access))
   if not chunk then return caller:fail(1, "%s", problem) end
   cli.runInCallersFolder(caller, chunk, table.unpack(arg))
 end

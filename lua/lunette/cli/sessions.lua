@@ -85,9 +85,7 @@ commands.new = {
     }
     local config = package.loaded["lunette.config"]
     if not args.detached then return commands.attachTo(caller, session.window) end
-    if config and config.problem then
-      caller:write(("lunette: config error: %s\n"):format(config.problem), true)
-    end
+    if config and config.problem then caller:warn("config error: " .. config.problem) end
   end,
 }
 

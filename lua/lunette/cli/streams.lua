@@ -3,6 +3,9 @@ local cli = require "lunette.cli"
 local events = require "lunette.events"
 local lunette = require "lunette"
 local paths = require "lunette.paths"
+local stream = require "lunette.stream"
+local task = require "lunette.task"
+local uv = require "luv"
 
 local BEHIND_MAX = 8 << 20
 
@@ -36,7 +39,7 @@ end
 ---@param write fun(text: string)
 local function relayOutput(pane, write)
   local untap
-  local _ <close> = require("lunette.task").finally(function()
+  local _ <close> = task.finally(function()
     untap()
   end)
   relay(
@@ -57,22 +60,54 @@ end
 ---@type table<lunette.Pane, lunette.Spawned>
 local piping = setmetatable({}, { __mode = "k" })
 
----@param pane lunette.Pane
----@param command string for `sh`
-local function pipeInBackground(pane, command)
-  piping[pane] = lunette.persist(function()
-    local pipe <close> = assert(io.popen(command, "w"))
-    relayOutput(pane, function(text)
-      local ok, problem = pipe:write(text)
-      if not ok then error(("the pipe of %s has ended: %s"):format(pane, problem), 0) end
-    end)
+---Where a pipe in the background writes. It is closed when the pipe ends.
+---@alias lunette.Sink { write: fun(self: table, text: string): any, string? }
+
+---A file takes each write at once, so it misses nothing. A FIFO is written as its reader allows.
+---@param path string
+---@return lunette.Sink?
+---@return string? problem
+local function openFile(path)
+  local flags = uv.constants.O_WRONLY
+    | uv.constants.O_CREAT
+    | uv.constants.O_APPEND
+    | uv.constants.O_NONBLOCK
+  local fd, problem = uv.fs_open(path, flags | uv.constants.O_NOCTTY, tonumber("600", 8))
+  if not fd then return nil, problem end
+  local fifo = uv.fs_fstat(fd).type == "fifo" and uv.new_pipe()
+  if fifo then fifo:open(fd) end
+  local sink = task.finally(function()
+    if fifo then return fifo:close() end
+    uv.fs_close(fd)
   end)
+  function sink.write(_, text)
+    local written, failure = 0, fifo and stream.send(fifo, text)
+    while not fifo and written and written < #text do
+      text = text:sub(written + 1)
+      written, failure = uv.fs_write(fd, text)
+    end
+    return not failure, failure
+  end
+  return sink
 end
 
----@param word string
----@return string
-local function quote(word)
-  return "'" .. word:gsub("'", [['\'']]) .. "'"
+---@param pane lunette.Pane
+---@param open fun(): lunette.Sink?, string?
+---@return string? problem why it did not start
+local function pipeInBackground(pane, open)
+  local problem
+  local started = lunette.persist(function()
+    local sink <close>, failure = open()
+    problem = failure
+    if not sink then return end
+    relayOutput(pane, function(text)
+      local ok, why = sink:write(text)
+      if not ok then error(("the pipe of %s has ended: %s"):format(pane, why), 0) end
+    end)
+  end)
+  if problem then return problem end
+  if piping[pane] then piping[pane]:cancel() end
+  piping[pane] = started
 end
 
 ---@type table<string, lunette.CliCommand>
@@ -101,27 +136,25 @@ return {
       )
     end,
     run = function(args, caller)
-      local pane, command = cli.target(args, caller), nil
+      if args.argv and (args.output or args.stop) then
+        caller:fail(2, "a program cannot be given with --output or --stop")
+      end
+      local pane = cli.target(args, caller)
+      if args.stop then
+        if piping[pane] then piping[pane]:cancel() end
+        return
+      end
       if pane.exited then caller:fail(1, "the program in %s has ended", pane) end
-      if args.output then
-        local path = paths.resolve(args.output, caller.context.cwd or "/")
-        local fd, problem = lunette.uv.fs_open(
-          path,
-          lunette.uv.constants.O_WRONLY | lunette.uv.constants.O_CREAT | lunette.uv.constants.O_NONBLOCK,
-          tonumber("600", 8)
-        )
-        if not fd then return caller:fail(1, "cannot write to %s", problem) end
-        lunette.uv.fs_close(fd)
-        command = "exec cat >>" .. quote(path)
+      if not (args.output or args.argv) then
+        return relayOutput(pane, function(text)
+          caller:write(text)
+        end)
       end
-      for _, word in ipairs(not command and args.argv or {}) do
-        command = (command or "exec") .. " " .. quote(word)
-      end
-      if piping[pane] and (command or args.stop) then piping[pane]:cancel() end
-      if command then return pipeInBackground(pane, command) end
-      if not args.stop then relayOutput(pane, function(text)
-        caller:write(text)
-      end) end
+      local problem = pipeInBackground(pane, function()
+        if args.argv then return stream.open(args.argv, "w") end
+        return openFile(paths.resolve(args.output, caller.context.cwd or "/"))
+      end)
+      if problem then caller:fail(1, "cannot pipe to %s: %s", args.output or args.argv[1], problem) end
     end,
   },
 }
