@@ -115,14 +115,21 @@ static void put_rows(const Capture *capture, bool history, uint64_t top, size_t 
 
 int api_term_capture(lua_State *L, TermFinder find, int arg)
 {
-    api_check_options(L, arg, (const char *[]){"history", "join", "ansi", NULL});
+    api_check_options(L, arg, (const char *[]){"history", "join", "ansi", "from", "to", NULL});
+    const uint64_t absent = LUA_MAXINTEGER;
+    uint64_t from = (uint64_t)api_integer_option(L, arg, "from", 1, LUA_MAXINTEGER);
+    uint64_t to = (uint64_t)api_integer_option(L, arg, "to", 1, LUA_MAXINTEGER);
     bool history = api_flag_option(L, arg, "history");
     Capture capture = {.join = api_flag_option(L, arg, "join"), .ansi = api_flag_option(L, arg, "ansi")};
     capture.scratch = api_push_scratch(L);
     capture.term = find(L);
     size_t above;
     uint64_t top = term_locate(capture.term, 0, 0, &above);
-    (capture.join ? put_joined : put_rows)(&capture, history, top, above);
+    if (from != absent || to != absent)
+        put_lines(&capture, MAX(from == absent ? 0 : from - 1, term_first_line(capture.term)),
+                  MIN(to, term_end_line(capture.term)));
+    else
+        (capture.join ? put_joined : put_rows)(&capture, history, top, above);
     lua_pushlstring(L, capture.scratch->bytes.data, capture.scratch->bytes.len);
     return 1;
 }

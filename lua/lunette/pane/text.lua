@@ -62,10 +62,13 @@ function Pane:feed(bytes, options)
 end
 
 ---The screen as it looks, with a line for every row.
----@param options? { history?: boolean, join?: boolean, ansi?: boolean } history first; wrapped rows joined; with styles
+---@param options? { history?: boolean, join?: boolean, ansi?: boolean, from?: integer, to?: integer } history first; wrapped rows joined; with styles; instead of the screen, those of these lines that are kept
 ---@return string
 function Pane:capture(options)
-  options = check.fields(options, { history = "boolean", join = "boolean", ansi = "boolean" })
+  options = check.fields(
+    options,
+    { history = "boolean", join = "boolean", ansi = "boolean", from = "integer", to = "integer" }
+  )
   return core.paneCapture(object.id(self, "pane", true), options)
 end
 
