@@ -87,24 +87,20 @@ local function notPrefix(ctx)
   return ctx.key ~= lunette.opt.prefix
 end
 
----@param keys string any of which does it
----@param fn function
----@param mode string
----@param desc string
-local function bindAll(keys, fn, mode, desc)
-  for key in keys:gmatch("%S+") do
-    lunette.bind(key, fn, { mode = mode, desc = desc, readOnly = true, when = notPrefix })
-  end
+for style, mode in pairs(copy.MODES) do
+  lunette.bindLater(mode, function()
+    local function bindAll(keys, fn, desc)
+      for key in keys:gmatch("%S+") do
+        lunette.bind(key, fn, { mode = mode, desc = desc, readOnly = true, when = notPrefix })
+      end
+    end
+    for name, vi, emacs, desc in ACTIONS:gmatch("(%a+) |(.-)|(.-)| (.-)\n") do
+      bindAll(style == "vi" and vi or emacs, copy.action(name), desc)
+    end
+    local digits = style == "vi" and "1 2 3 4 5 6 7 8 9" or ("0123456789"):gsub(".", "alt+%0 ")
+    bindAll(digits, lazy("copy.actions", "digit"), "Count")
+  end)
 end
-
-for name, vi, emacs, desc in ACTIONS:gmatch("(%a+) |(.-)|(.-)| (.-)\n") do
-  local fn = copy.action(name)
-  bindAll(vi, fn, copy.MODES.vi, desc)
-  bindAll(emacs, fn, copy.MODES.emacs, desc)
-end
-local digit = lazy("copy.actions", "digit")
-bindAll("1 2 3 4 5 6 7 8 9", digit, copy.MODES.vi, "Count")
-bindAll("alt+0 alt+1 alt+2 alt+3 alt+4 alt+5 alt+6 alt+7 alt+8 alt+9", digit, copy.MODES.emacs, "Count")
 
 lunette.bind("prefix [", lazy("copy.actions", "enter"), { desc = "Copy mode", readOnly = true })
 lunette.bind("prefix pageUp", copy.action "pageUp", { desc = "Scroll back a page", readOnly = true })

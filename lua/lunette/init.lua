@@ -48,6 +48,15 @@ function lunette.unbind(sequence, options)
   return keys.unbind(sequence, options)
 end
 
+---Calls `fn`, which binds keys in `mode` and does not wait, when that mode is first entered or listed. Its bindings count
+---as made now, so later ones replace them. A large mode then costs nothing at start.
+---@param mode string
+---@param fn function
+---@return lunette.Handle
+function lunette.bindLater(mode, fn)
+  return keys.defer(mode, fn)
+end
+
 ---The bindings in force, in the order that they were made.
 ---@return lunette.Binding[]
 function lunette.bindings()

@@ -95,6 +95,30 @@ function keys.unbind(sequence, unbindOptions)
   return register(sequence, check.fields(unbindOptions, { mode = "string" }))
 end
 
+---@param mode string
+---@param fn function
+---@return lunette.Handle
+function keys.defer(mode, fn)
+  check.value(fn, "function", "the bindings")
+  return scope.append(registered, { mode = check.value(mode, "string", "mode"), deferred = fn })
+end
+
+---Makes the bindings that were put off, and moves them to where they would have been.
+---@param mode? string every mode by default
+local function bindDeferred(mode)
+  for at = #registered, 1, -1 do
+    local entry = registered[at] --[[@as table]]
+    if entry.deferred and entry.mode == (mode or entry.mode) and scope.isActive(entry) then
+      entry.handle:cancel()
+      local count = #registered
+      require("lunette.task").start({ context = { scope = entry.handle.scope } }, entry.deferred)
+      for _ = count + 1, #registered do
+        table.insert(registered, at, table.remove(registered))
+      end
+    end
+  end
+end
+
 ---@type table<string, lunette.KeyNode>
 local roots = {}
 local builtAt
@@ -123,12 +147,13 @@ end
 ---@param mode string
 ---@return lunette.KeyNode?
 function keys.root(mode)
+  if builtAt ~= scope.version or mode ~= "normal" then bindDeferred(mode) end
   if builtAt ~= scope.version then
     roots, builtAt = { normal = { next = {}, bindings = {}, keys = "" } }, scope.version
     for _, binding in ipairs(registered) do
       if scope.isActive(binding) then
         roots[binding.mode] = roots[binding.mode] or { next = {}, bindings = {}, keys = "" }
-        insert(roots[binding.mode], binding, 1)
+        if binding.keys then insert(roots[binding.mode], binding, 1) end
       end
     end
   end
@@ -153,6 +178,7 @@ function keys.list()
       collect(child)
     end
   end
+  bindDeferred()
   keys.root("normal")
   for _, root in pairs(roots) do
     collect(root)
