@@ -4,11 +4,14 @@ local lunette = require "lunette"
 ---A program's copies come at most this often. Of those between, the last counts.
 local PROGRAM_PAUSE_MS = 100
 
+local PASTE_MAX = 32 << 20
+
 local buffers = {}
 
 ---@param text string
 ---@return string
 local function size(text)
+  if #text > 4 << 20 then return ("%d MiB"):format(#text >> 20) end
   local lines, at = 0, 0
   while at < #text do
     lines, at = lines + 1, text:find("\n", at + 1, true) or #text
@@ -48,6 +51,9 @@ end
 ---@param text? string
 local function paste(ctx, text)
   if not text then return lunette.notify "Nothing has been copied yet" end
+  if #text > PASTE_MAX then
+    return lunette.notify(("A paste holds at most %d MiB"):format(PASTE_MAX >> 20), { level = "warn" })
+  end
   local view = require("lunette.config.copy.view").find(ctx.client, ctx.pane)
   if view then view:close() end
   local window = ctx.pane.window

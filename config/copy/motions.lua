@@ -44,7 +44,8 @@ end
 local function scan(view, at, step, look)
   local source, pace = view.source, Source.pacer()
   for number = at.line, step > 0 and source.last or math.min(source:first(), view.top.line), step do
-    local offset = look(tostring(source:text(number) or ""), number == at.line and at.offset or nil, number)
+    local line = number == at.line and source:line(number).string or tostring(source:text(number) or "")
+    local offset = look(line, number == at.line and at.offset or nil, number)
     if offset then return { line = number, offset = (source:glyph { line = number, offset = offset }) } end
     pace()
   end

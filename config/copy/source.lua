@@ -3,7 +3,8 @@
 local lunette = require "lunette"
 
 local HELD_MAX = 2000
-local SLICE_NS = 4e6
+local BLOCK_LINES = 250
+local SLICE_NS = 2e6
 local GONE = lunette.text.new { "(no longer in history)", dim = true }
 
 ---A byte of a line. Past the line's end, each byte counts as a blank column.
@@ -174,38 +175,33 @@ function Source:step(place, count, last)
   return { line = number, offset = line.starts[math.max(1, math.min(index, #line.rows))] }
 end
 
----@param parts string[]
----@return string
-local function join(parts)
-  return table.concat(parts, "\n")
-end
-
 ---Joins what `cut` takes from each line, in slices.
 ---@param from integer
 ---@param to integer
 ---@param cut fun(text: lunette.Text, number: integer): string
+---@param whole? boolean `cut` leaves all but the first and last line whole, so history can be read in blocks
 ---@return string? text
 ---@return string? problem what is missing from the text, or why there is none
-function Source:gather(from, to, cut)
-  local pace, slices, lines, bytes, gone = Source.pacer(), {}, {}, 0, 0
-  for number = from, to do
-    local text = self:text(number)
-    if text then
-      lines[#lines + 1] = cut(text, number)
-      bytes = bytes + #lines[#lines] + 1
+function Source:gather(from, to, cut, whole)
+  local pace, parts, bytes, gone, number = Source.pacer(), {}, 0, 0, from
+  while number <= to do
+    local last, part = math.min(number + BLOCK_LINES, to, self.home.line) - 1, nil
+    if whole and number > from and number < last and number >= self:first() then
+      part, number = self.pane:capture({ from = number, to = last, join = true }):sub(1, -2), last
     else
-      gone = gone + 1
+      local text = self:text(number)
+      part = text and cut(text, number)
     end
+    parts[#parts + 1], number = part, number + 1
+    bytes, gone = bytes + (part and #part + 1 or 0), gone + (part and 0 or 1)
     if bytes > lunette.clipboard.MAX_BYTES then
       return nil, ("that is more than %d MiB of text"):format(lunette.clipboard.MAX_BYTES >> 20)
     end
-    if #lines == 1000 then
-      slices[#slices + 1], lines = join(lines), {}
-    end
     pace()
   end
-  slices[#slices + 1] = lines[1] and join(lines)
-  return join(slices), gone > 0 and ("%d of the lines had left the history"):format(gone) or nil
+  local text = table.concat(parts, "\n")
+  pace()
+  return text, gone > 0 and ("%d of the lines had left the history"):format(gone) or nil
 end
 
 ---Programs pad their lines with blanks that nobody means to copy.
@@ -218,14 +214,15 @@ end
 ---The text from one byte up to and including another, with wrapped rows joined. It may wait.
 ---@param from copy.Place
 ---@param to copy.Place
+---@param ending? string follows it
 ---@return string? text
 ---@return string? problem
-function Source:between(from, to)
+function Source:between(from, to, ending)
   return self:gather(from.line, to.line, function(text, number)
     local whole = Source.trim(text:string())
-    if number ~= from.line and number ~= to.line then return whole end
     return whole:sub(number == from.line and from.offset or 1, number == to.line and to.offset or -1)
-  end)
+      .. (number == to.line and ending or "")
+  end, true)
 end
 
 ---The first and last byte that a command printed, without the line feed at the end.
@@ -259,7 +256,7 @@ function Source:block(from, to, left, right)
       end
       start = start + #row:string()
     end
-    return join(parts)
+    return table.concat(parts, "\n")
   end)
 end
 

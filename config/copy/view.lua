@@ -260,9 +260,9 @@ function View:copy()
     if left and right then
       text, problem = source:block(from, to, left, right)
     else
-      text, problem = source:between(from, to)
+      text, problem = source:between(from, to, ending)
     end
-    require("lunette.config.copy.buffers").copy(self.client, text and text .. ending, problem)
+    require("lunette.config.copy.buffers").copy(self.client, text, problem)
   end)
 end
 

@@ -10,7 +10,6 @@ local TERMINAL_BYTES_MAX = 16 << 20
 ---The latest buffers that fit in this go into every checkpoint.
 local STORED_BYTES_MAX = 256 << 10
 
----The desktop's programs, each with the variable that shows its desktop to be there.
 local PROGRAMS = {
   { "WAYLAND_DISPLAY", { "wl-copy" } },
   { "DISPLAY", { "xclip", "-selection", "clipboard" } },
@@ -19,8 +18,9 @@ local PROGRAMS = {
 }
 
 ---@class lunette.clipboard
----@field MAX_BYTES integer The size of the longest copy: 256 MiB
-local clipboard = { MAX_BYTES = 256 << 20 }
+---@field MAX_BYTES integer The size of the longest copy: 128 MiB
+---@field PROGRAMS { [1]: string, [2]: string[] }[] The desktops' programs, each after the variable that shows its desktop to be there
+local clipboard = { MAX_BYTES = 128 << 20, PROGRAMS = PROGRAMS }
 
 ---@type string[]
 local buffers = object.read("server", 0, "buffers") or {}

@@ -76,8 +76,10 @@ describe("searching", function()
     screen:expectMatch("^needle")
     screen:type("\rVGy")
     screen:waitUntil(function()
-      return rig.lua(screen, "return #(lunette.clipboard.get() or '')") == 7 + 16 * 1000000 + 1
+      return rig.lua(screen, "return #(lunette.clipboard.get() or '')") > 0
     end)
+    local all = "'needle\\n' .. ('a line of a log\\n'):rep(1000000) .. '\\n'"
+    assert.is_true(rig.lua(screen, "return lunette.clipboard.get() == " .. all))
   end)
 
   it("across all panes lists matches, and opens the chosen one in its window", function()
