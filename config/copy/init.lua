@@ -68,7 +68,8 @@ function copy.action(name)
     error(("copy mode has no action '%s'"):format(name), 2)
   end
   return function(ctx)
-    require("lunette.config.copy.actions").run(name, ctx)
+    -- Loaded on behalf of a user's binding, the modules would be dropped by a reload, and the open views with them.
+    lunette.persist(require, "lunette.config.copy.actions"):wait().run(name, ctx)
   end
 end
 
