@@ -162,6 +162,7 @@ function launch.environment(spec, from)
   for name in OUTER:gmatch("%S+") do
     env[name] = nil
   end
+  env.LUNETTE_SESSION_TOKEN = from.token -- by which `down` finds the daemons of panes that have closed
   env.TERM, env.COLORTERM = "xterm-256color", "truecolor"
   env.TERM_PROGRAM, env.TERM_PROGRAM_VERSION = "lunette", paths.setup.version
   if paths.setup.folder and uv.fs_lstat(agentLink(from.token)) then
@@ -198,6 +199,7 @@ function launch.start(id, spec, from)
       words[#words + 1] = value and name .. "=" .. value or nil
     end
     object.write("pane", id, "token", token)
+    object.write("pane", id, "sessionToken", from.token)
     local ok, message, _, step = core.paneStart(id, argv, words, spec.cwd)
     if step == "cwd" then check.fail("cannot enter %s: %s", spec.cwd, message) end
     if step == "exec" then check.fail("cannot run %s: %s", argv[1], message) end

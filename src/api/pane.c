@@ -99,7 +99,7 @@ static int info(lua_State *L)
     return api_push_temp(L);
 }
 
-/* paneTerminal(id) -> foreground pid, whether it echoes, bytes of unread input; nothing without a program */
+/* paneTerminal(id) -> foreground pid, echoes, bytes of unread input, is raw; nothing without a program */
 static int terminal(lua_State *L)
 {
     const Pane *pane = api_check_object(L, 1, KIND_PANE);
@@ -108,7 +108,8 @@ static int terminal(lua_State *L)
     lua_pushinteger(L, pane_foreground_pid(pane));
     lua_pushboolean(L, pty_echoes(pane->pty));
     lua_pushinteger(L, (lua_Integer)pty_queued(pane->pty).len);
-    return 3;
+    lua_pushboolean(L, pty_is_raw(pane->pty));
+    return 4;
 }
 
 static int write_bytes(lua_State *L)
@@ -143,15 +144,30 @@ static int send_signal(lua_State *L)
     return 1;
 }
 
-/* killProcesses(pane id or nil, NAME=VALUE, spared prefix, signal) -> how many were signalled */
+/* The terminal session of the pane whose id is at `arg`, or 0. */
+static int session_of(lua_State *L, int arg)
+{
+    const Pane *pane = mux_find(api_of(L)->mux, KIND_PANE, (uint64_t)lua_tointeger(L, arg));
+    /* Once the program has gone its pid may be another's, unless its session lives on without a leader. */
+    if (pane && pane->pid && ((pane->pty && pane->status < 0) || (kill(pane->pid, 0) < 0 && errno == ESRCH)))
+        return pane->pid;
+    return 0;
+}
+
+/* killProcesses(pane id, a list of them or nil, NAME=VALUE, spared prefix, signal) -> how many were signalled
+ */
 static int kill_processes(lua_State *L)
 {
     TreeQuery query = {.token = luaL_optstring(L, 2, NULL), .spare = luaL_checkstring(L, 3)};
     int number = api_check_int(L, 4, 0, 64);
-    const Pane *pane = mux_find(api_of(L)->mux, KIND_PANE, (uint64_t)luaL_optinteger(L, 1, 0));
-    /* Once the program has gone its pid may be another's, unless its session lives on without a leader. */
-    if (pane && pane->pid && ((pane->pty && pane->status < 0) || (kill(pane->pid, 0) < 0 && errno == ESRCH)))
-        query.pid = query.session = pane->pid;
+    query.pid = query.session = session_of(L, 1);
+    Buf *sessions = api_temp();
+    for (int i = 1; lua_istable(L, 1) && lua_rawgeti(L, 1, i) == LUA_TNUMBER; i++, lua_pop(L, 1)) {
+        int session = session_of(L, -1);
+        if (session)
+            buf_append(sessions, &session, sizeof session);
+    }
+    query.sessions = buf_bytes(sessions);
     lua_pushinteger(L, tree_kill(&query, number));
     return 1;
 }

@@ -50,6 +50,7 @@ void pty_pause(Pty *pty, bool paused); /* stops or resumes reading */
 int pty_fd(const Pty *pty);
 int pty_pid(const Pty *pty);
 int pty_foreground(const Pty *pty); /* the foreground process group, or -1 */
+bool pty_is_raw(const Pty *pty);    /* its program reads keys, and not whole lines */
 bool pty_echoes(const Pty *pty);    /* false while a line editor or a password prompt has echo off */
 /* Ends the child's tree, its process group and the foreground group with SIGKILL. on_end follows. */
 void pty_kill(Pty *pty);

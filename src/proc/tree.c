@@ -146,6 +146,9 @@ static bool is_named(int pid, const char *prefix)
 
 static bool matches(const TreeQuery *query, const Process *process)
 {
+    for (size_t i = 0; i < LENGTH(query->sessions, int); i++)
+        if (process->session == ((const int *)(const void *)query->sessions.data)[i])
+            return true;
     return (query->session > 1 && process->session == query->session) ||
            (process->group > 1 &&
             (process->group == query->groups[0] || process->group == query->groups[1])) ||
@@ -218,7 +221,7 @@ static void collect(Table *table, Walk *walk)
             members[kept++] = members[i];
     walk->members.len = kept * sizeof(Process);
 
-    if (query->session || query->token || query->groups[0] || query->groups[1])
+    if (query->session || query->sessions.len || query->token || query->groups[0] || query->groups[1])
         for (size_t i = 0, count = table_read(table); i < count; i++) {
             const Process *process = &ITEMS(table->processes, Process)[i];
             if (process->pid > 1 && matches(query, process))

@@ -11,6 +11,7 @@ typedef struct {
     const char *token; /* every process with NAME=VALUE in its environment; more values follow a space */
     const char *spare; /* except processes whose argv[0] starts with this, and what lies below them */
     int groups[2];     /* every member of these process groups */
+    Bytes sessions;    /* ints: as `session`, for any number of them. Only for tree_kill */
 } TreeQuery;
 
 /* Signals the deepest first, and returns how many were signalled. Signal 0 only counts the living. */

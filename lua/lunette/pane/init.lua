@@ -29,6 +29,7 @@ local OWN_DAEMONS = "lunette: "
 ---@field exitCode? integer 128 plus the signal if one ended it
 ---@field atPrompt boolean A shell with our integration waits for a command
 ---@field echoes boolean False while a line editor or a password prompt has the terminal's echo off
+---@field raw boolean Its program reads single keys, as a line editor does, and not whole lines
 ---@field unread integer Bytes of input that the program has not yet taken
 ---@field window lunette.Window
 ---@field session lunette.Session
@@ -84,6 +85,9 @@ for name, get in pairs {
   end,
   echoes = function(self)
     return ({ core.paneTerminal(object.id(self, "pane")) })[2] == true
+  end,
+  raw = function(self)
+    return ({ core.paneTerminal(object.id(self, "pane")) })[4] == true
   end,
   unread = function(self)
     return ({ core.paneTerminal(object.id(self, "pane")) })[3] or 0

@@ -359,6 +359,12 @@ int pty_foreground(const Pty *pty)
     return group > 0 ? group : -1;
 }
 
+bool pty_is_raw(const Pty *pty)
+{
+    struct termios modes;
+    return tcgetattr(pty->fd, &modes) == 0 && !(modes.c_lflag & ICANON);
+}
+
 bool pty_echoes(const Pty *pty)
 {
     struct termios modes;
