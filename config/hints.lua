@@ -6,6 +6,10 @@ local lunette = require "lunette"
 local paint = require "lunette.config.copy.paint"
 
 local ALPHABET = "asdfjklghwertuiopzxcvbnm"
+local PLAIN = { fg = "default", bg = "default", bold = false, reverse = false, underline = false }
+
+---Over the status line, and under messages.
+local ADVICE_Z = 150
 
 ---@class hints.Kind
 ---@field pattern string
@@ -56,6 +60,7 @@ local function openUrl(url, ctx)
     return "only web and mail addresses are opened"
   end
   local opener = lunette.uv.os_uname().sysname == "Darwin" and "open" or "xdg-open"
+  lunette.notify("Opening " .. url) -- the text of a link need not be its address
   local status, problem = ctx.client:run { ctx.client.env.BROWSER or opener, url }
   return problem or status ~= 0 and "the browser ended with status " .. status or nil
 end
@@ -69,7 +74,7 @@ local KINDS = {
   },
   { pattern = [[(?<![\w.-])[\w.-]++@[\w-]++(?:\.[\w-]++)+(?::[\w./~-]*[\w/])?]] },
   {
-    pattern = [[(?<![\w.~@+/-])(?=[\d.~@+/_-]*+\p{L})(?:[\w.~@+-]*+/[\w.~@+/-]*|[\w-][\w.-]+\.\p{L}\w{0,7}\b|\w+\.\p{L}\w*(?=:\d))(?<!\.)(?::\d+){0,2}]],
+    pattern = [[(?<![\w.~@+/-])(?=[\d.~@+/_-]*+\p{L})(?:[\w.~@+-]*+/[\w.~@+/-]*|[\w-][\w.-]+\.\p{L}\w{0,3}\b(?![(]|\.\w)|\w+\.\p{L}\w*(?=:\d))(?<!\.)(?::\d+){0,2}]],
     open = openPath,
   },
   {
@@ -162,7 +167,7 @@ end
 local function picture(view, targets, typed)
   local rows, theme, texts = paint.rows(view), lunette.ui.theme, {}
   for _, row in ipairs(rows) do
-    row.text = lunette.text.new(lunette.ui.paint("muted", row.text:string()))
+    row.text = row.text:restyle(1, nil, PLAIN):restyle(1, nil, theme.muted)
   end
   for _, target in ipairs(targets) do
     paint.restyle(rows, target.y, target.from, target.to, { dim = false, fg = "default", underline = true })
@@ -172,6 +177,7 @@ local function picture(view, targets, typed)
     local row, rest = rows[target.y], target.label:sub(#typed + 1)
     local text = texts[target.y] or row.text
     local x = math.min(row.text:column(target.from - row.offset + 1), view.source.cols - #rest + 1)
+    if x > #rest and text:sub(x - #rest, x - 1):string():find "^ +$" then x = x - #rest end
     texts[target.y] = text:sub(1, x - 1) .. lunette.ui.paint("hint", rest) .. text:sub(x + #rest)
   end
   for y, row in ipairs(rows) do
@@ -180,7 +186,7 @@ local function picture(view, targets, typed)
   return texts
 end
 
----Waits for the next key, or gives nothing if the picture is out of date first.
+---Calls `done` with what the next key types, or with nothing on a click or once the picture is out of date.
 ---@param client lunette.Client
 ---@param pane lunette.Pane
 ---@param done fun(typed?: string)
@@ -211,12 +217,19 @@ end
 ---@return boolean? capital its label was typed with one
 local function choose(view, targets)
   local surface <close> = Surface.new(view.client, view.pane)
-  local typed = ""
+  local client, status, typed = view.client, lunette.opt.status, ""
+  local advice = lunette.text.new " Type a label to copy, or in capitals to open"
+  local _ <close> = client:overlay {
+    y = status == "top" and 1 or client.rows,
+    z = ADVICE_Z,
+    lines = { status ~= "off" and lunette.ui.paint("status", advice:fit(client.cols)) or nil },
+    cursor = false,
+  }
   while targets[1] and targets[1].label ~= typed:lower() do
     surface:draw(picture(view, targets, typed))
     local handles
     local key = lunette.await(function(wake)
-      handles = listen(view.client, view.pane, wake)
+      handles = listen(client, view.pane, wake)
     end)
     for _, handle in ipairs(handles) do
       handle:cancel()
@@ -238,7 +251,6 @@ local function pick(ctx)
   if targets[1] then
     label(targets)
     view:draw()
-    lunette.notify "Type a label to copy, or in capitals to open"
     target, open = choose(view, targets)
   else
     lunette.notify "No URL, path or hash is in sight"

@@ -4,10 +4,10 @@ local lunette = require "lunette"
 local search = require "lunette.config.copy.search"
 
 local MATCHES_PER_PANE = 200
-local PLACE_COLS = 18
+local PLACE_COLS = 14
 
 ---Bytes of a line that are shown before its match, and in all.
-local LEAD, EXCERPT = 30, 500
+local LEAD, EXCERPT = 12, 500
 
 ---@class search.Result
 ---@field pane lunette.Pane

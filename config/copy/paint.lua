@@ -131,15 +131,17 @@ end
 local function position(view)
   local home, first = view.source.home.line, math.min(view.source:first(), view.top.line)
   local where = ("%d/%d"):format(math.max(0, home - view.top.line), home - first)
+  if view.scrolled and view.pane.active then where = where .. ", q leaves" end
   return lunette.text
     .new({ " ", view.note or view.count or where, " " })
     :restyle(1, nil, lunette.ui.theme.hint)
 end
 
 ---@param view copy.View
+---@param focused boolean
 ---@return lunette.Text[] rows
 ---@return { x: integer, y: integer }? cursor
-function paint.view(view)
+function paint.view(view, focused)
   local rows, theme, at, cols = paint.rows(view), lunette.ui.theme, view.cursor, view.source.cols
   local texts, cursor, cursorRow = {}, nil, view.source:step(at, 0)
   if view.pattern then
@@ -148,13 +150,19 @@ function paint.view(view)
       paint.restyle(rows, y, from, to, current and theme.currentMatch or theme.match)
     end)
   end
-  paintSelection(view, rows)
   if not view.passive then paintFailures(view, rows) end
+  local x, lastX = view.source:column(at)
   for y, row in ipairs(rows) do
     texts[y] = row.text
-    if row.line == at.line and row.offset == cursorRow.offset then
-      cursor = { x = math.min(view.source:column(at), cols), y = y }
+    if focused and row.line == at.line and row.offset == cursorRow.offset then
+      cursor = { x = math.min(x, cols), y = y }
     end
+  end
+  paintSelection(view, rows)
+  for y, row in ipairs(rows) do
+    -- A block cursor reverses its cell, and so would undo the selection's look there.
+    local bare = cursor and cursor.y == y and view.anchor and texts[y]:fit(lastX):sub(x)
+    texts[y] = bare and row.text:fit(x - 1) .. bare .. row.text:sub(lastX + 1) or row.text
   end
   local label = position(view)
   local inTheWay = cursor and cursor.y == 1 and texts[1]:width() + label:width() > cols

@@ -185,7 +185,8 @@ end
 function Source:gather(from, to, cut, whole)
   local pace, parts, bytes, gone, number = Source.pacer(), {}, 0, 0, from
   while number <= to do
-    local last, part = math.min(number + BLOCK_LINES, to, self.home.line) - 1, nil
+    local last = math.min(number + BLOCK_LINES, to, self.home.line) - 1
+    local part
     if whole and number > from and number < last and number >= self:first() then
       part, number = self.pane:capture({ from = number, to = last, join = true }):sub(1, -2), last
     else

@@ -3,6 +3,7 @@ local lunette = require "lunette"
 
 ---Under prompts, pickers and the status line.
 local Z = -10
+local STEADY_BLOCK = 2
 
 ---Cells of a window, with both ends included.
 ---@alias copy.Box { left: integer, top: integer, right: integer, bottom: integer }
@@ -72,7 +73,7 @@ function Surface:draw(rows, cursor)
       local line = rows[row - y + 1]
       lines[#lines + 1] = box.left == x and line or line:sub(box.left - x + 1)
     end
-    local at = cursor and { x = cursor.x + x - box.left, y = cursor.y + y - box.top }
+    local at = cursor and { x = cursor.x + x - box.left, y = cursor.y + y - box.top, shape = STEADY_BLOCK }
     local inside = at and at.x >= 1 and at.x <= cols and at.y >= 1 and at.y <= #lines
     self.overlays[i] = self.overlays[i] or self.client:overlay()
     self.overlays[i]:draw {

@@ -274,14 +274,19 @@ function View:draw()
     self.top = self.source:step(self.top, 0)
     self:reveal()
   end
-  local rows, cursor = paint.view(self)
-  self.surface:draw(rows, focused(self.client) == self and cursor or nil)
+  self.surface:draw(paint.view(self, focused(self.client) == self))
 end
 
 local function refresh()
   for client, state in pairs(clients) do
     for _, view in pairs(state.views) do
-      view:draw()
+      if client.closed then
+        view:close()
+      else
+        client:perform(function() -- the theme is that of the task's client
+          view:draw()
+        end)
+      end
     end
     followFocus(client)
     if not next(state.views) then clients[client] = nil end

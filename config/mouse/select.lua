@@ -87,8 +87,20 @@ return function(client, pane, x, y)
     scroller = nil
   end
 
-  local function finish()
+  -- If the release is never reported, typing must not go on behind a still picture.
+  local typing
+  local function stop()
+    typing:cancel()
     if scroller then scroller:cancel() end
+  end
+  local function abandon()
+    stop()
+    if view.passive then view:close() end
+    return false
+  end
+  typing = client:grab { key = abandon, paste = abandon }
+
+  local function finish()
     view:copy()
     if view.anchor and not dragged then lunette.sleep(FLASH_MS) end
     if lastClick ~= click and lastClick and lastClick.pane == pane and lastClick.client == client then
@@ -103,6 +115,8 @@ return function(client, pane, x, y)
   view:interrupt()
   extend()
   return function(mouse)
+    local released = mouse.action == "release" and (mouse.button == "left" or mouse.button == "none")
+    if released then stop() end
     if view.closed then return end
     x, y = mouse.x - pane.x + 1, mouse.y - pane.y + 1
     dragged = dragged or x ~= click.x or y ~= click.y
@@ -113,9 +127,7 @@ return function(client, pane, x, y)
     end
     if dragged then click.at = 0 end
     extend()
-    if mouse.action == "release" and (mouse.button == "left" or mouse.button == "none") then
-      return finish()
-    end
+    if released then return finish() end
     if not scroller and overshoot() ~= 0 then scroller = lunette.persist(autoScroll) end
   end
 end

@@ -31,6 +31,17 @@ describe("the clipboard", function()
     assert.same({ 50, "n30", "n60", "n11" }, { #list, list[1], list[2], list[50] })
   end)
 
+  it("refuses what is past its limits, and keeps what it had", function()
+    local screen <close> = rig.start(nil, { cols = 80 })
+    rig.lua(screen, "lunette.clipboard.set(('x'):rep(1 << 20):rep(33))")
+    screen:expectText("a copy over 16 MiB is not sent to the terminal")
+    screen:type("\2]")
+    screen:expectText("A paste holds at most 32 MiB")
+    local result = screen.server:cli("eval", "require('lunette').clipboard.set(('x'):rep(1 << 20):rep(129))")
+    assert.matches("at most 128 MiB", result.stderr)
+    assert.equal(33 << 20, rig.lua(screen, "return #lunette.clipboard.get()"))
+  end)
+
   it("gives each copy to clipboardCommand, and tells when that fails", function()
     local screen <close> =
       rig.start(nil, { config = "require('lunette').opt.clipboardCommand = 'cat >got'", cols = 80 })

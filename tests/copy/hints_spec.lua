@@ -16,7 +16,7 @@ describe("hints", function()
       ["wrapped: http://example.org/" .. ("x"):rep(60) .. ", yes"] = "http://example.org/" .. ("x"):rep(60),
       ["日本 src/größe.c:12:5: error"] = "src/größe.c:12:5",
       ["in '~/.config/lunette'."] = "~/.config/lunette",
-      ["modified: README.md."] = "README.md",
+      ["text.find() or view.cursor in README.md."] = "README.md",
       ["4434171a Add 1/2 of it, e.g. this"] = "4434171a",
       ["id 123e4567-e89b-12d3-a456-426614174000"] = "123e4567-e89b-12d3-a456-426614174000",
       ["clone git@example.org:a/b.git now"] = "git@example.org:a/b.git",
@@ -34,7 +34,7 @@ describe("hints", function()
   it("label from the bottom, equal texts alike, and any other key leaves", function()
     local screen <close> = rig.start("/one /two\n/one\n")
     screen:type("\2f")
-    screen:expect({ "aone stwo", "aone" })
+    screen:expect({ "aones/two", "aone" })
     screen:type("1x")
     screen:expect({ "/one /two" })
     rig.expectInput(screen, "x")
@@ -81,7 +81,7 @@ describe("hints", function()
     screen:expectText("No URL, path or hash")
     rig.feed(screen, " /path")
     screen:type("\2f")
-    screen:expect({ "plain apath" })
+    screen:expect({ "plaina/path" })
     screen:resize(7, 50)
     screen:expect({ "plain /path" })
     screen:type("a")

@@ -34,7 +34,7 @@ local DEFAULT = {
   selection = { reverse = true },
   match = { fg = "black", bg = "yellow" },
   currentMatch = { fg = "brightWhite", bg = "magenta", bold = true },
-  hint = { fg = "black", bg = "brightYellow", bold = true },
+  hint = { fg = "black", bg = "brightYellow" },
   border = { fg = "brightBlack" },
   info = { fg = "brightBlue" },
   warn = { fg = "yellow" },
