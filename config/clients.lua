@@ -14,5 +14,6 @@ actions.commands {
   { "new-session", "Start a session in this directory", "sessions.new" },
   { "last-session", "Switch to the session used before", "sessions.last" },
   { "close-session", "Close the session", "close.session" },
+  { "redraw", "Redraw the terminal", "sessions.redraw" },
   { "detach-others", "Detach the session's other clients", "sessions.detachOthers" },
 }

@@ -28,6 +28,21 @@ function choose.filter(list, keep)
   return kept
 end
 
+---@param window lunette.Window
+---@return lunette.Pane[]
+function choose.tiled(window)
+  return choose.filter(window:panes(), function(pane)
+    return not pane.floating
+  end)
+end
+
+---@return lunette.Pane?
+function choose.marked()
+  return choose.filter(lunette.panes(), function(pane)
+    return pane:get("marked")
+  end)[1]
+end
+
 ---The one that had the focus before `current`.
 ---@generic T: lunette.Object
 ---@param list T[]
@@ -50,7 +65,7 @@ function choose.describe(pane)
   return ("%s:%d  %s  %s  %s"):format(window.session.name, window.index, pane.id, program, pane.cwd or "")
 end
 
----The pane that `target` names, or else one that the user picks.
+---The pane that `target` names, or else the marked one, or else one that the user picks.
 ---@param target? string
 ---@param title string
 ---@param keep fun(pane: lunette.Pane): any which panes are offered
@@ -60,7 +75,8 @@ function choose.pane(target, title, keep)
     local pane, problem = lunette.pane(target)
     return pane or error(problem, 0)
   end
-  local panes = choose.filter(lunette.panes(), keep)
+  local panes, marked = choose.filter(lunette.panes(), keep), choose.marked()
+  if marked and keep(marked) then return marked end
   if #panes == 0 then error("there is no other pane", 0) end
   return (lunette.ui.pick(panes, { title = title, format = choose.describe }))
 end

@@ -14,9 +14,10 @@ local function program(pane)
   if run and not run.outcome then return run.command end
   if not pane.running then return nil end
   local name, command = pane.foreground or "a program", pane.launch.command
-  local interactive = not command or type(command) == "table" and #command == 1 and SHELL:find(name)
-  local waits = pane.atPrompt or interactive and SHELL:find(name)
-  if pane.foregroundPid ~= pane.pid or not waits then return name end
+  local last = pane:commands({ last = 1, output = false })[1]
+  local interactive = not command or type(command) == "table" and #command == 1 and command[1]:match("[^/]*$") == name
+  local waits = pane.atPrompt or interactive and not (last and not last.durationMs)
+  if pane.foregroundPid ~= pane.pid or not SHELL:find(name) or not waits then return name end
   return lunette.listDescendants(pane.pid)[1] and "a job of " .. name
 end
 

@@ -9,14 +9,6 @@ local OPPOSITE = { left = "right", right = "left", up = "down", down = "up" }
 local panes = {}
 
 ---@param window lunette.Window
----@return lunette.Pane[]
-local function tiled(window)
-  return choose.filter(window:panes(), function(pane)
-    return not pane.floating
-  end)
-end
-
----@param window lunette.Window
 ---@return lunette.Pane[] panes in an order that the focus does not change
 local function unhidden(window)
   local floats, list = {}, {}
@@ -33,7 +25,7 @@ end
 ---@param key? string the prefix by default
 function panes.sendKey(ctx, key)
   for _, pane in
-    ipairs(ctx.window.synchronized and not ctx.pane.floating and tiled(ctx.window) or { ctx.pane })
+    ipairs(ctx.window.synchronized and not ctx.pane.floating and choose.tiled(ctx.window) or { ctx.pane })
   do
     pane:sendKeys(key or lunette.opt.prefix)
   end
@@ -104,7 +96,7 @@ end
 ---@param ctx lunette.Context
 function panes.zoom(ctx)
   local pane, window = ctx.pane, ctx.window
-  if not pane.floating then return pane:zoom(not pane.zoomed and #tiled(window) > 1) end
+  if not pane.floating then return pane:zoom(not pane.zoomed and #choose.tiled(window) > 1) end
   local before = pane:get("unzoomed")
   pane:set("unzoomed", not before and { x = pane.x, y = pane.y, cols = pane.cols, rows = pane.rows } or nil)
   pane:float(before or { x = 1, y = 1, cols = "100%", rows = "100%" })
@@ -114,14 +106,14 @@ end
 ---@param ctx lunette.Context
 ---@param step integer
 function panes.shift(ctx, step)
-  if not ctx.pane.floating then ctx.pane:swap(choose.beside(tiled(ctx.window), ctx.pane, step)) end
+  if not ctx.pane.floating then ctx.pane:swap(choose.beside(choose.tiled(ctx.window), ctx.pane, step)) end
 end
 
 ---Moves every tiled pane `step` places back. The focus keeps its place.
 ---@param ctx lunette.Context
 ---@param step integer
 function panes.rotate(ctx, step)
-  local layout, list, at = ctx.window:layout(), tiled(ctx.window), 0
+  local layout, list, at = ctx.window:layout(), choose.tiled(ctx.window), 0
   ---@param node lunette.Tree
   local function fill(node)
     for _, child in ipairs(node.panes or {}) do
@@ -187,7 +179,7 @@ end
 ---Makes a tiled pane float, or a float a tiled pane.
 ---@param ctx lunette.Context
 function panes.toggleFloating(ctx)
-  if ctx.pane.floating then return place(ctx.pane, choose.last(tiled(ctx.window), ctx.pane, "pane")) end
+  if ctx.pane.floating then return place(ctx.pane, choose.last(choose.tiled(ctx.window), ctx.pane, "pane")) end
   ctx.pane:float()
   ctx.pane:focus()
 end
@@ -229,7 +221,7 @@ end
 function panes.arrange(ctx, name)
   name = name or lunette.ui.pick(lunette.layout.PRESETS, { title = "Arrange the panes" })
   if not name then return end
-  ctx.window:setLayout(lunette.layout.preset(name, tiled(ctx.window)))
+  ctx.window:setLayout(lunette.layout.preset(name, choose.tiled(ctx.window)))
   ctx.window:set("preset", name)
 end
 

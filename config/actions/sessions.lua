@@ -49,6 +49,11 @@ function sessions.suspend(ctx)
   ctx.client:suspend()
 end
 
+---@param ctx lunette.Context
+function sessions.redraw(ctx)
+  if ctx.client then ctx.client:redraw() end
+end
+
 function sessions.reload()
   if lunette.reload() then lunette.notify("Config reloaded") end
 end
