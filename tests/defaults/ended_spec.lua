@@ -58,3 +58,22 @@ describe("a pane whose command fails", function()
     screen:expect({ "$ echo q", "q" })
   end)
 end)
+
+describe("a shell's command that fails", function()
+  for _, shell in ipairs({ "bash", "zsh", "fish" }) do
+    it("is marked until the next one in " .. shell, function()
+      local screen <close> = helpers.start({ shell = shell })
+      screen:type("sh -c 'exit 7'\r")
+      screen:expectText("✗ 7")
+      screen:type("true\r")
+      screen:expectGone("✗")
+    end)
+  end
+
+  it("is reported from a window that does not show", function()
+    local screen <close> = helpers.start({ shell = "bash" })
+    helpers.press(screen, "c")
+    screen.server:ok("send", "-t", "%1", "false\r")
+    screen:expectText("false failed with status 1 in window 1")
+  end)
+end)
