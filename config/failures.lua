@@ -16,7 +16,11 @@ lunette.on("commandFinished", function(event)
   local command = lunette.text.new(event.command:match("[^\n]*")):sub(1, 40):string()
   for _, client in ipairs(pane.session:clients()) do
     if client.window ~= pane.window or not pane.visible then
-      local message = ("%s failed with status %d in window %d"):format(command, event.exitCode, pane.window.index)
+      local message = ("%s failed with status %d in window %d"):format(
+        command,
+        event.exitCode,
+        pane.window.index
+      )
       lunette.notify(message, { level = "warn", client = client })
     end
   end

@@ -15,7 +15,8 @@ local function program(pane)
   if not pane.running then return nil end
   local name, command = pane.foreground or "a program", pane.launch.command
   local last = pane:commands({ last = 1, output = false })[1]
-  local interactive = not command or type(command) == "table" and #command == 1 and command[1]:match("[^/]*$") == name
+  local interactive = not command
+    or type(command) == "table" and #command == 1 and command[1]:match("[^/]*$") == name
   local waits = pane.atPrompt or interactive and not (last and not last.durationMs)
   if pane.foregroundPid ~= pane.pid or not SHELL:find(name) or not waits then return name end
   return lunette.listDescendants(pane.pid)[1] and "a job of " .. name

@@ -179,7 +179,9 @@ end
 ---Makes a tiled pane float, or a float a tiled pane.
 ---@param ctx lunette.Context
 function panes.toggleFloating(ctx)
-  if ctx.pane.floating then return place(ctx.pane, choose.last(choose.tiled(ctx.window), ctx.pane, "pane")) end
+  if ctx.pane.floating then
+    return place(ctx.pane, choose.last(choose.tiled(ctx.window), ctx.pane, "pane"))
+  end
   ctx.pane:float()
   ctx.pane:focus()
 end

@@ -81,7 +81,9 @@ function tmux.mark(ctx, toggle)
   local marked = choose.marked()
   if marked then marked:set("marked", nil) end
   if toggle and marked ~= ctx.pane then ctx.pane:set("marked", true) end
-  lunette.notify(choose.marked() and "Marked " .. ctx.pane.id .. " for swap-pane and join-pane" or "No pane is marked")
+  lunette.notify(
+    choose.marked() and "Marked " .. ctx.pane.id .. " for swap-pane and join-pane" or "No pane is marked"
+  )
 end
 
 ---@param ctx lunette.Context
@@ -107,7 +109,13 @@ function tmux.detachChosen()
     title = "Detach",
     format = function(client)
       local own = client == lunette.client() and "  (this one)" or ""
-      return ("%s  %dx%d  %s%s"):format(client.session.name, client.cols, client.rows, client.env.TERM or "", own)
+      return ("%s  %dx%d  %s%s"):format(
+        client.session.name,
+        client.cols,
+        client.rows,
+        client.env.TERM or "",
+        own
+      )
     end,
   })
   if client and not client.closed then client:detach() end
@@ -131,7 +139,7 @@ end
 
 ---@param ctx lunette.Context
 function tmux.palette(ctx)
-  require("lunette.config.finding_palette").show(ctx)
+  require("lunette.config.finding_palette").open(ctx)
 end
 
 ---@param ctx lunette.Context

@@ -1,11 +1,13 @@
 local files = require("tests.support.files")
 local helpers = require("tests.defaults.helpers")
 
-local firstSteps, fromTmux = assert(files.read("docs/first-steps.md")), assert(files.read("docs/from-tmux.md"))
+local firstSteps, fromTmux =
+  assert(files.read("docs/first-steps.md")), assert(files.read("docs/from-tmux.md"))
 
 local function names(screen, list, field)
   local set = {}
-  local code = "local all = {} for i, item in ipairs(require('lunette').%s()) do all[i] = item.%s end return all"
+  local code =
+    "local all = {} for i, item in ipairs(require('lunette').%s()) do all[i] = item.%s end return all"
   for _, name in ipairs(screen.server:value(code:format(list, field))) do
     set[name] = true
   end
@@ -38,7 +40,8 @@ describe("the pages for newcomers", function()
   end)
 
   it("have command lines that work", function()
-    local screen <close> = helpers.start({ files = { ["bin/make"] = "#!/bin/sh\n", ["bin/top"] = "#!/bin/sh\n" } })
+    local screen <close> =
+      helpers.start({ files = { ["bin/make"] = "#!/bin/sh\n", ["bin/top"] = "#!/bin/sh\n" } })
     local lines = {}
     for example in firstSteps:gmatch("```sh\n(.-)```") do
       lines[#lines + 1] = example
@@ -56,9 +59,7 @@ describe("the pages for newcomers", function()
     local screen <close> = helpers.start()
     local keys, commands = names(screen, "bindings", "keys"), names(screen, "commands", "name")
     for _, key in ipairs(spans(firstSteps, "After the prefix", 1)) do
-      assert.is_true(keys["prefix " .. key:gsub("^ctrl%+b$", "prefix"):gsub("^%u$", function(capital)
-        return "shift+" .. capital:lower()
-      end)], key)
+      assert.is_true(keys["prefix " .. key:gsub("^ctrl%+b$", "prefix")], key)
     end
     for _, usage in ipairs(spans(firstSteps, "Command", 1)) do
       assert.is_true(commands[usage:match("%S+")], usage)

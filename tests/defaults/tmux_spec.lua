@@ -3,7 +3,7 @@ local helpers = require("tests.defaults.helpers")
 local press, expectPanes, expectValue = helpers.press, helpers.expectPanes, helpers.expectValue
 
 -- The prefix table of tmux 3.6a, less the five keys that pan. Those after the bar repeat.
-local KEYS = [[space ! " # $ % & ' ( ) , - . / 0 1 2 3 4 5 6 7 8 9 : ; < = > ? shift+c shift+d shift+e shift+l shift+m [ ]
+local KEYS = [[space ! " # $ % & ' ( ) , - . / 0 1 2 3 4 5 6 7 8 9 : ; < = > ? C D E L M [ ]
   c d f i l m n o p q r s t w x z { } ~ pageUp alt+1 alt+2 alt+3 alt+4 alt+5 alt+6 alt+7 alt+n alt+o alt+p prefix ctrl+o
   ctrl+z | up down left right alt+up alt+down alt+left alt+right ctrl+up ctrl+down ctrl+left ctrl+right]]
 
@@ -27,13 +27,16 @@ describe("the tmux preset", function()
       if key ~= "|" then expected[key] = repeats end
     end
     for _ = 1, 2 do
-      assert.same(expected, screen.server:value([[
+      assert.same(
+        expected,
+        screen.server:value([[
         local keys = {}
         for _, binding in ipairs(require("lunette").bindings()) do
           local key = binding.mode == "normal" and binding.keys:match("^prefix (.*)")
           if key then keys[key] = binding.repeats == true end
         end
-        return keys]]))
+        return keys]])
+      )
       screen.server:ok("reload")
     end
   end)
@@ -59,7 +62,7 @@ describe("the tmux preset", function()
   it("numbers the panes, and goes to the one whose digit is pressed", function()
     local screen <close> = threePanes()
     press(screen, "q")
-    screen:expectMatch("\n +1\n")
+    screen:expectMatch("│ +1\n")
     screen:type("1here")
     screen:expect({ "$" .. (" "):rep(29) .. "│$ here", [6] = (" "):rep(30) .. "│" })
   end)
@@ -110,7 +113,7 @@ describe("the tmux preset", function()
   end)
 
   for keys, text in pairs({
-    [":"] = "Next layout",
+    [":"] = "Split right",
     ["<"] = "Move the window left",
     [">"] = "Swap this pane",
     ["/ z"] = "prefix z: Zoom the pane",
