@@ -8,7 +8,7 @@ local function inFloat(ctx)
 end
 
 actions.bind("prefix", {
-  { "prefix", "Send the prefix to the pane", "panes.sendKey" },
+  { "prefix", "Send the prefix", "panes.sendKey" },
   { "% |", "Split right", "panes.split", "right" },
   { '" -', "Split down", "panes.split", "down" },
   { "x", "Close the pane", "close.pane" },
@@ -23,11 +23,11 @@ actions.bind("prefix", {
   { "J", "Resize down", "panes.resize", "down 2", repeats = true },
   { "K", "Resize up", "panes.resize", "up 2", repeats = true },
   { "L", "Resize right", "panes.resize", "right 4", repeats = true },
-  { "{", "Swap with the previous pane", "panes.shift", -1 },
-  { "}", "Swap with the next pane", "panes.shift", 1 },
+  { "{", "Swap the pane back", "panes.shift", -1 },
+  { "}", "Swap the pane forward", "panes.shift", 1 },
   { "ctrl+o", "Rotate the panes", "panes.rotate", 1 },
   { "!", "Break the pane out", "panes.breakOut" },
-  { "g", "Show or hide floating shells", "panes.toggleFloats" },
+  { "g", "Floating shell", "panes.toggleFloats" },
   { "left h", "Move the float left", "panes.moveFloat", "left", repeats = true, when = inFloat },
   { "down j", "Move the float down", "panes.moveFloat", "down", repeats = true, when = inFloat },
   { "up k", "Move the float up", "panes.moveFloat", "up", repeats = true, when = inFloat },

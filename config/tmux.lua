@@ -20,8 +20,6 @@ local rows = {
   { "alt+7", "Main pane on the right", "tmux.arrangeMirrored", "main" },
   { "E", "Spread the panes evenly", "tmux.spread" },
   { "alt+o", "Rotate the panes back", "panes.rotate", -1 },
-  { "x", "Close the pane", "close.pane", "ask" },
-  { "&", "Close the window", "close.window", "ask" },
   { "q", "Show the panes' numbers", "tmux.numbers" },
   { "m", "Mark the pane, for a swap or a join", "tmux.mark", "toggle" },
   { "M", "Clear the mark", "tmux.mark" },

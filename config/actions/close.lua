@@ -1,4 +1,4 @@
--- Ending panes, windows and sessions, with a question first if that would end a program.
+-- Ending panes, windows and sessions, after a question that names the programs which would end.
 local lunette = require "lunette"
 
 local SHELL = assert(lunette.text.pattern "^-?((ba|da|z|k|mk|a|c|tc|fi|xon)?sh|nu|elvish|pwsh)$")
@@ -24,41 +24,34 @@ end
 
 ---@param panes lunette.Pane[]
 ---@param question string
----@param always? any asks even if nothing runs
 ---@return boolean
-local function agreed(panes, question, always)
-  local names = {}
+local function agreed(panes, question)
+  local names, alive = {}, false
   for _, pane in ipairs(panes) do
-    names[#names + 1] = program(pane)
+    names[#names + 1], alive = program(pane), alive or pane.running
   end
-  if #names == 0 then return not always or lunette.ui.confirm(question) end
+  if #names == 0 then return not alive or lunette.ui.confirm(question) end
   local list = table.concat(names, ", ", 1, math.min(#names, NAMED_MAX))
   if #names > NAMED_MAX then list = ("%s and %d more"):format(list, #names - NAMED_MAX) end
   return lunette.ui.confirm(("%s This ends %s."):format(question, list))
 end
 
 ---@param ctx lunette.Context
----@param always? "ask"
-function close.pane(ctx, always)
-  if agreed({ ctx.pane }, "Close this pane?", always) and not ctx.pane.closed then ctx.pane:close() end
+function close.pane(ctx)
+  if agreed({ ctx.pane }, "Close this pane?") and not ctx.pane.closed then ctx.pane:close() end
 end
 
 ---@param ctx lunette.Context
----@param always? "ask"
-function close.window(ctx, always)
+function close.window(ctx)
   local window = ctx.window
   local question = ("Close window %d?"):format(window.index)
-  if agreed(window:panes(), question, always or #window:panes() > 1) and not window.closed then
-    window:close()
-  end
+  if agreed(window:panes(), question) and not window.closed then window:close() end
 end
 
 ---@param ctx lunette.Context
 function close.session(ctx)
   local session = ctx.session
-  if agreed(session:panes(), ("Close %s?"):format(session), true) and not session.closed then
-    session:close()
-  end
+  if agreed(session:panes(), ("Close %s?"):format(session)) and not session.closed then session:close() end
 end
 
 ---Starts the pane's command afresh.

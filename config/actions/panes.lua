@@ -151,7 +151,6 @@ end
 ---@param target lunette.Pane
 local function place(pane, target)
   pane:join(target, { direction = target.cols > 2 * target.rows and "right" or "down" })
-  pane:setLabel()
   pane:focus()
 end
 

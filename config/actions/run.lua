@@ -64,7 +64,7 @@ local function execute(runner, pane, command, from)
     return prepared
   end
   feed(
-    lunette.text.new({ { (said:gsub("\n$", "")), " $ ", dim = true }, { command, bold = true } }):ansi()
+    lunette.text.new({ { said:match("([^\n]*)\n$"), " $ ", dim = true }, { command, bold = true } }):ansi()
       .. "\n"
   )
   return runner.shell

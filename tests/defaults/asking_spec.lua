@@ -12,10 +12,12 @@ end
 
 describe("closing a pane", function()
   for _, shell in ipairs({ "sh", "bash", "zsh", "fish" }) do
-    it("does not ask when " .. shell .. " only waits", function()
+    it("names no program when " .. shell .. " only waits", function()
       local screen <close> = twoPanes(shell)
       expectValue(screen, "#lunette.listDescendants(pane.pid)", 0)
       press(screen, "x")
+      screen:expectText("Close this pane? (y/n)")
+      screen:sendKeys("y")
       screen:expectGone("│$")
     end)
   end
