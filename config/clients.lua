@@ -4,10 +4,10 @@ local actions = require "lunette.config.actions"
 actions.bind("prefix", {
   { "d", "Detach", "sessions.detach", readOnly = true },
   { "ctrl+z", "Suspend", "sessions.suspend", readOnly = true },
-  { "$", "Rename the session", "sessions.rename" },
+  { "$", "Rename session", "sessions.rename" },
   { "(", "Previous session", "sessions.step", -1, readOnly = true },
   { ")", "Next session", "sessions.step", 1, readOnly = true },
-  { "r", "Reload the config", "sessions.reload" },
+  { "r", "Reload config", "sessions.reload" },
 })
 
 actions.commands {

@@ -21,7 +21,7 @@ local function running(ctx)
   return runner and runner.pane == ctx.pane and runner.queue[1] ~= nil
 end
 
-actions.bind("prefix", { { "e", "Run in the session's Shell", "run.command" } })
+actions.bind("prefix", { { "e", "Run a command", "run.command" } })
 actions.bind("", { { "ctrl+c", "Cancel the Shell's command", "run.cancel", when = running } })
 
 lunette.on("paneClosed", function(event)

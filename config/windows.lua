@@ -6,8 +6,8 @@ local rows = {
   { "n", "Next window", "windows.step", 1, readOnly = true },
   { "p", "Previous window", "windows.step", -1, readOnly = true },
   { "tab", "Last window", "windows.last", readOnly = true },
-  { ",", "Rename the window", "windows.rename" },
-  { "&", "Close the window", "close.window" },
+  { ",", "Rename window", "windows.rename" },
+  { "&", "Close window", "close.window" },
 }
 for index = 1, 9 do
   rows[#rows + 1] = { tostring(index), "Window " .. index, "windows.show", index, readOnly = true }

@@ -1,12 +1,24 @@
 -- A pane whose command has ended.
 local ended = {}
 
----@param pane lunette.Pane
 ---@param outcome integer|string an exit status, or else what happened
+---@return string
+function ended.describe(outcome)
+  return type(outcome) == "string" and outcome or "exit " .. outcome
+end
+
+---@param pane lunette.Pane
+---@param outcome integer|string
 function ended.announce(pane, outcome)
-  local said = type(outcome) == "number" and "exit " .. outcome or outcome
   pane:setBanner {
-    { " ", said, " ", fg = outcome == 0 and "green" or "red", reverse = true, bold = true },
+    {
+      " ",
+      ended.describe(outcome),
+      " ",
+      fg = outcome == 0 and "green" or "red",
+      reverse = true,
+      bold = true,
+    },
     " enter: run again  q: close ",
   }
 end

@@ -77,6 +77,8 @@ local function work(runner)
   while runner.queue[1] do
     local job, pane = runner.queue[1], assert(runner.pane)
     runner.controller = lunette.AbortController.new()
+    local before = pane:get("run").outcome or 0
+    if before ~= 0 then pane:feed(("[%s]\n"):format(ended.describe(before))) end
     pane:set("run", { command = job.command })
     showProgress(runner, pane)
     local ok, result = pcall(execute, runner, pane, job.command, job.from)
@@ -85,9 +87,6 @@ local function work(runner)
       pane:feed(pane.screen.cursorX > 1 and "\27[m\n" or "\27[m")
       local outcome = ok and (result.exitCode or "cancelled") or lunette.text.new(tostring(result)):string()
       run.finish(pane, job.command, outcome)
-      if outcome ~= 0 and runner.queue[1] then
-        pane:feed(("[%s%s]\n"):format(ok and result.exitCode and "exit " or "", outcome))
-      end
     end
   end
 end
