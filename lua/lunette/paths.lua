@@ -93,7 +93,7 @@ function paths.read(path)
   return text, problem and path .. ": " .. problem
 end
 
----Replaces a private file atomically, making its folder if need be. It waits, so that a slow disk stalls no pane.
+---Replaces a private file atomically, making its folder if need be. A task waits, so that a slow disk stalls no pane.
 ---@param path string
 ---@param text string
 ---@param backup? string where the file before it is kept
@@ -103,6 +103,7 @@ function paths.replace(path, text, backup)
   ---@return any result
   ---@return string? message
   local function call(operation, ...)
+    if not require("lunette.task").current() then return operation(...) end
     local args = table.pack(...)
     local message, result = require("lunette.task").await(function(wake)
       args[args.n + 1] = wake
@@ -112,6 +113,7 @@ function paths.replace(path, text, backup)
   end
   paths.makeFolder(paths.parent(path))
   local draft = path .. ".new"
+  uv.fs_unlink(draft) -- one that was left may have another mode, or still be written to
   local fd, message = uv.fs_open(draft, "w", tonumber("600", 8))
   if not fd then return nil, message end
   local ok = true

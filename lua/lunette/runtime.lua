@@ -8,6 +8,7 @@ local launch = require "lunette.launch"
 local object = require "lunette.object"
 local options = require "lunette.options"
 local paths = require "lunette.paths"
+local saved = require "lunette.saved"
 local scope = require "lunette.scope"
 local target = require "lunette.target"
 local task = require "lunette.task"
@@ -34,7 +35,9 @@ local function settleExit(pane)
   local started = pane.launch
   local keep = started.keep or started.command and "onFailure" or "never"
   local failed = pane.exitCode ~= 0 and not object.read("pane", pane[1], "killed")
-  if keep == "never" or keep == "onFailure" and not failed then pane:close() end
+  if keep == "always" or keep == "onFailure" and failed then return end
+  saved.noteEnd(pane)
+  pane:close()
 end
 
 ---@param ... string
@@ -79,6 +82,7 @@ local INTERNAL = {
   paneMatchFailed = function(_, watch, why)
     events.signal("match " .. watch, nil, why)
   end,
+  paneCheckpointed = function() end,
   paneForgotten = function(pane)
     target.forget(pane)
     object.forget("pane", pane)
@@ -164,6 +168,7 @@ local AFTER = {
   sessionClosed = function(event)
     local id = event.session[1]
     if tokens[id] then launch.linkAgent(tokens[id], nil) end
+    saved.forget(id, tokens[id])
     tokens[id] = nil
     object.forget("session", id)
   end,
@@ -187,6 +192,7 @@ local AFTER = {
 ---@param number integer
 ---@param ... string
 function runtime.event(name, pane, window, session, client, number, ...)
+  saved.note(name, session)
   if INTERNAL[name] then return INTERNAL[name](pane, number, ...) end
   local wrap = object.wrap
   local event = {
@@ -243,6 +249,7 @@ local function configure(setup)
   for _, pane in ipairs(object.wrapAll("pane")) do
     settleExit(pane)
   end
+  saved.start()
   stopTimer()
   admitCallers()
 end
@@ -272,6 +279,7 @@ end
 function runtime.stop()
   events.signal("stopping")
   jobs.endAll()
+  saved.flush()
 end
 
 return runtime

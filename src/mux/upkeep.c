@@ -46,6 +46,7 @@ static void on_slice(uv_idle_t *slices)
     }
     checkpoint_save_pane(pane, mux->options.checkpoint_ms && !pane->closed ? SAVE_SCREEN : SAVE_NOTHING);
     pane->unsaved_since = 0;
+    EMIT(pane, "paneCheckpointed");
 }
 
 static void on_tick(uv_timer_t *tick)

@@ -1,4 +1,5 @@
 -- What the specs of the daemons share.
+local Process = require("tests.support.process")
 local Server = require("tests.support.server")
 local files = require("tests.support.files")
 local uv = require("luv")
@@ -59,6 +60,20 @@ end
 ---A number from /proc/PID/status, such as VmRSS in kB.
 function helpers.status(pid, field)
   return tonumber(files.read("/proc/" .. pid .. "/status"):match("\n" .. field .. ":%s*(%d+)"))
+end
+
+---A living child of `parent` whose command line begins with `name`.
+function helpers.childNamed(parent, name)
+  for pid in files.read(("/proc/%d/task/%d/children"):format(parent, parent)):gmatch("%d+") do
+    if (files.read("/proc/" .. pid .. "/cmdline") or ""):sub(1, #name) == name then return tonumber(pid) end
+  end
+end
+
+---Runs a program other than lunette in the background.
+function helpers.spawn(server, ...)
+  local process = Process.start({ ... }, { env = server:environment(), cwd = server.home })
+  server.children[process] = true
+  return process
 end
 
 function helpers.descriptors(pid)

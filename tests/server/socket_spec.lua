@@ -1,4 +1,3 @@
-local Process = require("tests.support.process")
 local Screen = require("tests.support.screen")
 local Server = require("tests.support.server")
 local Wire = require("tests.server.wire")
@@ -77,10 +76,8 @@ describe("the socket", function()
     local server <close> = Server.start()
     local loops = {}
     for i = 1, 3 do
-      loops[i] = Process.start(
-        { "/bin/sh", "-c", "for i in $(seq 40); do lunette eval 'return 1' || exit; done" },
-        { env = server:environment(), cwd = server.home }
-      )
+      loops[i] =
+        helpers.spawn(server, "/bin/sh", "-c", "for i in $(seq 40); do lunette eval 'return 1' || exit; done")
     end
     for _, loop in ipairs(loops) do
       assert.same({ "", ("1\n"):rep(40) }, { loop:wait().stderr, loop.stdout })
@@ -140,18 +137,15 @@ end)
 
 describe("another user", function()
   local function asNobody(server, ...)
-    return server:run(
-      {
-        files.which("setpriv"),
-        "--reuid",
-        tostring(NOBODY),
-        "--regid",
-        tostring(NOBODY),
-        "--clear-groups",
-        ...,
-      },
-      { cwd = "/" }
-    )
+    return server:run({
+      files.which("setpriv"),
+      "--reuid",
+      tostring(NOBODY),
+      "--regid",
+      tostring(NOBODY),
+      "--clear-groups",
+      ...,
+    }, { cwd = "/" })
   end
 
   asRoot("is turned away, even from a socket that has been opened to all", function()

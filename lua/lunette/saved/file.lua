@@ -9,9 +9,14 @@ local BYTES_MAX = 256 << 20
 ---@class lunette.Save
 ---@field version integer
 ---@field layout table as `layout.describe` gives it
----@field origin? { file: string, args?: table } the layout file that the session came from
----@field screens? string[] the text of each pane, in the order of `Session:panes`
----@field hasEnv? boolean the layout holds its `env`
+---@field origin? lunette.Origin the layout file that the session came from, without its text
+---@field panes lunette.SavedPane[] one for each of `file.leaves`
+---@field lacksEnv? boolean some `env` was left out
+---@field optedIn string the options that let more be saved
+
+---@class lunette.SavedPane
+---@field source? { place: string, alias?: string } which pane of the layout file it is
+---@field text? string with escape sequences for its styles
 
 ---What was found under one token.
 ---@class lunette.Found
@@ -24,7 +29,7 @@ local BYTES_MAX = 256 << 20
 local file = {}
 
 ---@return string
-function file.folder()
+local function folder()
   return paths.state() .. "/sessions"
 end
 
@@ -32,13 +37,29 @@ end
 ---@return string path
 ---@return string previous the good save before it
 function file.paths(token)
-  local path = ("%s/%s.json"):format(file.folder(), token)
+  local path = ("%s/%s.json"):format(folder(), token)
   return path, path .. ".old"
+end
+
+---The tables of a layout that stand for panes, in the order of `Session:panes`.
+---@param node table
+---@param leaves? table[]
+---@return table[] leaves
+function file.leaves(node, leaves)
+  leaves = leaves or {}
+  leaves[#leaves + 1] = not (node.windows or node.panes) and node or nil
+  for _, list in ipairs { "windows", "panes", "floats" } do
+    for _, child in ipairs(node[list] or {}) do
+      file.leaves(child, leaves)
+    end
+  end
+  return leaves
 end
 
 ---@param value any
 ---@return string json with sorted keys, so that equal saves are equal text
 local function encode(value)
+  if math.type(value) == "integer" then return tostring(value) end
   if type(value) ~= "table" then return (require("cjson").encode(value):gsub("\\(.)", { ["/"] = "/" })) end
   local parts = {}
   for key, item in pairs(value) do
@@ -47,12 +68,6 @@ local function encode(value)
   if #value > 0 then return "[" .. table.concat(parts, ",") .. "]" end
   table.sort(parts)
   return "{" .. table.concat(parts, ",") .. "}"
-end
-
----@param save table a save, but for its version
----@return string
-function file.encode(save)
-  return ('{"version":%d,%s\n'):format(VERSION, encode(save):sub(2))
 end
 
 ---@param value any
@@ -80,13 +95,20 @@ local function read(path)
     return nil,
       ("%s was saved by a newer lunette (format %s; this one reads %d)"):format(path, version, VERSION)
   end
-  if version == VERSION and type(layout) == "table" and type(layout.name) == "string" then return save end
+  if
+    version == VERSION
+    and type(layout) == "table"
+    and type(layout.name) == "string"
+    and type(save.panes) == "table"
+  then
+    return save
+  end
   return nil, path .. " is cut short or damaged"
 end
 
 ---@param path string
 ---@return number? seconds
-function file.writtenAt(path)
+local function writtenAt(path)
   local stat = uv.fs_stat(path)
   return stat and stat.mtime.sec + stat.mtime.nsec / 1e9
 end
@@ -96,7 +118,7 @@ end
 ---@return lunette.Found[] found oldest first
 function file.list(running)
   local found, seen = {}, {}
-  for _, name in ipairs(paths.list(file.folder())) do
+  for _, name in ipairs(paths.list(folder())) do
     local token = name:gsub("%.old$", ""):match("^(.+)%.json$")
     if token and not seen[token] and not running[token] then
       seen[token] = true
@@ -107,7 +129,7 @@ function file.list(running)
         save, older = read(previous)
         problem = problem or older
       end
-      local time = file.writtenAt(path) or file.writtenAt(previous) or 0
+      local time = writtenAt(path) or writtenAt(previous) or 0
       found[#found + 1] = { token = token, path = path, time = time, save = save, problem = problem }
     end
   end
@@ -115,6 +137,20 @@ function file.list(running)
     return a.time < b.time or a.time == b.time and a.token < b.token
   end)
   return found
+end
+
+---Replaces a save. The one before is kept, unless it holds what the options no longer allow.
+---@param token string
+---@param save table without its version
+---@return boolean? ok
+---@return string? problem
+function file.write(token, save)
+  local path, previous = file.paths(token)
+  local text, before = ('{"version":%d,%s\n'):format(VERSION, encode(save):sub(2)), paths.read(path)
+  if text == before then return true end
+  local keep = not before or before:match('"optedIn":"(.-)"') == save.optedIn
+  if not keep then uv.fs_unlink(previous) end
+  return paths.replace(path, text, keep and previous or nil)
 end
 
 ---Removes a save, the one before it, and a draft that is being written.
