@@ -113,7 +113,12 @@ describe("after a crash", function()
     helpers.crash(server)
     uv.kill(panes["%3"].pid, "sigusr1")
     for id = 1, 3 do
-      assert.equal(id + 2, server:cli("wait", "-t", "%" .. id, "--exit").status)
+      local result = server:cli("wait", "-t", "%" .. id, "--exit")
+      local unknown = helpers.portable and id > 1
+      assert.same(
+        { unknown and 1 or id + 2, unknown },
+        { result.status, result.stderr:find("unknown") ~= nil }
+      )
     end
   end)
 

@@ -84,7 +84,7 @@ end
 function helpers.stores(pid, kind)
   local stores, folder = {}, "/proc/" .. pid .. "/fd/"
   for _, name in ipairs(files.list(folder)) do
-    if (uv.fs_readlink(folder .. name) or ""):find("lunette%-" .. kind .. " ") then
+    if (uv.fs_readlink(folder .. name) or ""):find("lunette%-" .. kind .. "[ -]") then
       stores[#stores + 1] = folder .. name
     end
   end
@@ -107,6 +107,11 @@ function helpers.under(server, line, ...)
   local process = server:run({ "/bin/sh", "-c", line .. ' "$@"', "sh", Server.binary, ... })
   assert(process.status == 0, process:describe())
 end
+
+---The build takes the paths of macOS, where the keeper adopts no program.
+helpers.portable = files
+  .read(os.getenv("LUNETTE_BUILD") .. "/CMakeCache.txt")
+  :find("LUNETTE_PORTABLE:BOOL=ON") ~= nil
 
 helpers.sanitized = uv.fs_stat(os.getenv("LUNETTE_BUILD") .. "/sanitized-lua") ~= nil
 
