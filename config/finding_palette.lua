@@ -5,8 +5,13 @@ local pages = require "lunette.config.help_pages"
 local ui = lunette.ui
 
 local LABEL_COLS = 46
+local RECENT_MAX = 10
 
 local palette = {}
+
+---The labels that were chosen, latest last.
+---@type string[]
+local recent = {}
 
 ---@param ctx lunette.Context
 ---@return { label: string, detail: string, run: fun(ctx: lunette.Context) }[]
@@ -31,14 +36,23 @@ end
 
 ---@param ctx lunette.Context
 function palette.open(ctx)
-  local entry = ui.pick(entries(ctx), {
+  local list = entries(ctx)
+  for _, label in ipairs(recent) do
+    for i, item in ipairs(list) do
+      if item.label == label then table.insert(list, 1, table.remove(list, i)) end
+    end
+  end
+  local entry = ui.pick(list, {
     title = "Commands",
     format = function(item)
       local cols = math.max(math.min(LABEL_COLS, ctx.client.cols - 26), lunette.text.width(item.label) + 2)
       return { lunette.text.new(item.label):fit(cols), ui.paint("muted", item.detail) }
     end,
   })
-  if entry then ctx.client:perform(entry.run) end
+  if not entry then return end
+  recent[#recent + 1] = entry.label
+  if #recent > RECENT_MAX then table.remove(recent, 1) end
+  ctx.client:perform(entry.run)
 end
 
 ---@param ctx lunette.Context

@@ -15,7 +15,7 @@ local switcher = {}
 ---@return lunette.Text[]
 local function paneLines(pane, cols, rows)
   local screen, lines = pane.screen, {}
-  local above = math.max(0, screen.cursorY - rows)
+  local above = screen.cursorVisible and math.max(0, screen.cursorY - rows) or 0
   for y = 1, rows do
     lines[y] = (above + y <= pane.rows and pane:row(above + y) or text.new ""):fit(cols)
   end

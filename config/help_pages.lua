@@ -6,6 +6,7 @@ local ui, text = lunette.ui, lunette.text
 local Z = 250
 local KEYS_MAX_COLS = 22
 local COLUMN_MIN_COLS, GAP = 22, 2
+local ROOMY_COLS = 110
 local ARROWS = { left = "←", down = "↓", up = "↑", right = "→" }
 
 local pages = {}
@@ -47,6 +48,18 @@ function pages.usable(ctx)
   return list
 end
 
+---@param keys string[]
+---@return string joined with digits that only count up as a range
+local function joinKeys(keys)
+  local modifiers, first = keys[1]:match("^(.-)(%d+)$")
+  for i, key in ipairs(keys) do
+    if #keys < 3 or not first or key ~= modifiers .. tonumber(first) + i - 1 then
+      return table.concat(keys, " ")
+    end
+  end
+  return ("%s-%d"):format(keys[1], tonumber(first) + #keys - 1)
+end
+
 ---Groups the bindings whose keys begin with `start`, and leaves that part out.
 ---@param bindings lunette.Binding[]
 ---@param start string
@@ -65,7 +78,7 @@ function pages.groups(bindings, start, numbered)
       local group = byName[name] or { binding = binding, desc = desc }
       groups[#groups + 1], byName[name] = not byName[name] and group or nil, group
       group[#group + 1] = last
-      group.keys = lead .. table.concat(group, " "):gsub("1 2 3 4 5 6 7 8 9", "1-9")
+      group.keys = lead .. joinKeys(group)
     end
   end
   return groups
@@ -73,16 +86,17 @@ end
 
 ---A line for each group, with the descriptions lined up.
 ---@param groups { keys: string, desc: string }[]
+---@param tight? boolean long keys push their own description along, and not all
 ---@return lunette.Text[] lines
 ---@return integer cols of the widest
-local function tabulate(groups)
+local function tabulate(groups, tight)
   local lines, keysCols, cols = {}, 0, 0
   for _, group in ipairs(groups) do
-    keysCols = math.max(keysCols, math.min(KEYS_MAX_COLS, text.width(group.keys)))
+    keysCols = math.max(keysCols, math.min(tight and 3 or KEYS_MAX_COLS, text.width(group.keys)))
   end
   for i, group in ipairs(groups) do
     local keys = text.new { ui.paint("accent", group.keys), bold = true }
-    lines[i] = text.new { keys:fit(math.max(keysCols, keys:width())), "  ", group.desc }
+    lines[i] = text.new { keys:fit(math.max(keysCols, keys:width())), tight and " " or "  ", group.desc }
     cols = math.max(cols, lines[i]:width())
   end
   return lines, cols
@@ -99,7 +113,7 @@ local function columns(groups, cols, rows)
   for count = 1, math.max(1, math.min(#groups, (cols + GAP) // COLUMN_MIN_COLS)) do
     local tried, each, width = {}, math.min(rows, (#groups + count - 1) // count), -GAP
     for first = 1, math.min(#groups, count * each), each do
-      local lines, own = tabulate(table.move(groups, first, first + each - 1, 1, {}))
+      local lines, own = tabulate(table.move(groups, first, first + each - 1, 1, {}), cols < ROOMY_COLS)
       tried[#tried + 1], width = { lines = lines, cols = own }, width + own + GAP
     end
     if width > cols and #chosen * height >= #groups then break end
@@ -167,10 +181,16 @@ function pages.show(ctx)
       table.insert(bindings[kind], binding)
     end
   end
+  ---@param kind string
+  local function modeSection(kind)
+    section("In the " .. kind:sub(6) .. " mode", pages.groups(bindings[kind] or {}, "", true))
+  end
+  local current = "mode " .. ctx.client.mode
+  modeSection(current)
   section(("Press %s, then"):format(lunette.opt.prefix), pages.groups(bindings.prefixed, "prefix", true))
   section("Without the prefix", pages.groups(bindings.normal, "", true))
   for _, kind in ipairs(modes) do
-    section("In the " .. kind:sub(6) .. " mode", pages.groups(bindings[kind], "", true))
+    if kind ~= current then modeSection(kind) end
   end
   local commands = {}
   for i, command in ipairs(not ctx.client.readOnly and lunette.commands() or commands) do

@@ -39,9 +39,11 @@ status.add("host", function(ctx)
     and paint("accent", "@", lunette.uv.os_gethostname():match("[^.]*"))
 end, { priority = 1 })
 
-status.add("help", function()
-  return paint("muted", lunette.opt.prefix, " ? help")
+status.add("help", function(ctx)
+  local keys = ctx.client.pendingKeys
+  return (not keys or keys == "prefix") and paint("muted", not keys and lunette.opt.prefix .. " ", "? help")
 end, {
+  events = { "keysPending" },
   priority = -1,
   onClick = function(ctx, mouse)
     if mouse.button == "left" then require("lunette.config.help_pages").show(ctx) end

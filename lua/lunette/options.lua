@@ -14,8 +14,8 @@ local text = require "lunette.text"
 ---@field mouse boolean Whether lunette itself uses the mouse. `true`
 ---@field status "bottom"|"top"|"off" Where the status line is. `"bottom"`
 ---@field theme string|lunette.ThemeSpec `"default"`, `"moon"`, `"ember"`, `"moss"`, `"mono"`, or styles of your own
----@field borderStyle lunette.Style Of the lines between panes. Until it is set, the theme's `border`
----@field activeBorderStyle lunette.Style Of the lines around the active pane. Until it is set, the theme's `accent`
+---@field borderStyle lunette.Style|false Of the lines between panes. `false` is the theme's `border`
+---@field activeBorderStyle lunette.Style|false Of the lines around the active pane. `false` is the theme's `accent`
 ---@field outerTitle boolean Whether the terminal's title names the session and the window. `true`
 ---@field messageMs integer How long a short notice shows. `4000`
 ---@field keyListMs integer|false The pause in a key sequence after which its keys are listed. `700`
@@ -50,6 +50,7 @@ end
 
 ---@type lunette.OptionCheck
 local function style(value, name)
+  if value == false then return false end
   local copy = check.merge(check.value(value, "table", name))
   local ok, message = pcall(text.new, check.merge(copy, { "x" }))
   if not ok then check.fail("%s: %s", name, message) end
@@ -87,8 +88,8 @@ local DEFINITIONS = {
   mouse = { true, boolean },
   status = { "bottom", of { "bottom", "top", "off" } },
   theme = { "default", theme },
-  borderStyle = { { fg = "brightBlack" }, style },
-  activeBorderStyle = { { fg = "blue" }, style },
+  borderStyle = { false, style },
+  activeBorderStyle = { false, style },
   outerTitle = { true, boolean },
   messageMs = { 4000, upTo(3600000) },
   keyListMs = { 700, pause },
@@ -110,15 +111,16 @@ local options = {}
 options.values = {} ---@diagnostic disable-line: missing-fields
 local values = options.values
 
----@param name string
----@param themed string the style of the theme that stands in for the option's default
----@return lunette.Style
-local function border(name, themed)
-  if values[name] ~= DEFINITIONS[name][1] or values.theme == "default" then return values[name] end
-  return require("lunette.ui.theme").resolve(values.theme)[themed]
+---@return lunette.Theme
+local function currentTheme()
+  return require("lunette.ui.theme").resolve(values.theme)
 end
 
+---The one that the borders were last given.
+local appliedTheme
+
 local function apply()
+  appliedTheme = currentTheme()
   local top, bottom = values.status == "top" and 1 or 0, values.status == "bottom" and 1 or 0
   core.setOptions(
     values.scrollback,
@@ -127,13 +129,13 @@ local function apply()
     values.mouse,
     top,
     bottom,
-    border("borderStyle", "border"),
-    border("activeBorderStyle", "accent")
+    values.borderStyle or appliedTheme.border,
+    values.activeBorderStyle or appliedTheme.accent
   )
 end
 
 events.on("themeChanged", function()
-  if values.theme ~= "default" then apply() end
+  if currentTheme() ~= appliedTheme then apply() end
 end, scope.permanent)
 
 ---Puts every option back to its default, but for those in `chosen`.

@@ -20,7 +20,7 @@ describe("the palette", function()
     screen:expectGone("Commands")
   end
 
-  it("runs a described binding, and shows its keys", function()
+  it("runs a described binding, shows its keys, and then lists it first", function()
     local screen <close> = start({ config = CONFIG })
     screen:sendKeys("ctrl+b", "space")
     screen:type("only vim")
@@ -30,6 +30,8 @@ describe("the palette", function()
     screen:expectMatch("Run the tests +ctrl%+b t")
     screen:sendKeys("enter")
     screen:expectText("tested by t")
+    screen:sendKeys("ctrl+b", "space")
+    screen:expectMatch("───── │\n│  Run the tests")
   end)
 
   it("runs a named command as part of the config", function()
@@ -156,7 +158,7 @@ describe("the list of keys", function()
 end)
 
 describe("the help", function()
-  it("comes from the bindings in force", function()
+  it("comes from the bindings in force, and begins with the current mode", function()
     local config = CONFIG
       .. [[ lunette.opt.prefix = "ctrl+a" lunette.unbind "prefix z"
       lunette.bind("x", print, { mode = "edit", desc = "Cut it" }) lunette.bind("alt+q", print)]]
@@ -170,7 +172,8 @@ describe("the help", function()
     assert.is_nil(screen:find("Zoom the pane"))
     screen:sendKeys("escape")
     screen:expectGone("Press ctrl+a")
+    screen.server:eval("lunette.mode 'edit'")
     screen:sendKeys("ctrl+a", "?")
-    screen:expectText("Press ctrl+a")
+    screen:expectMatch("─ Help ─[^\n]*\n[^\n]*In the edit mode")
   end)
 end)

@@ -50,7 +50,8 @@ end
 function box.centre(client, cols, rows)
   local bare = client.cols < 16 or client.rows < 7
   if bare then return { x = 1, y = 1, cols = client.cols, rows = client.rows, bare = true } end
-  cols, rows = math.min(cols, client.cols), math.min(rows, client.rows - 1)
+  -- A narrow margin would show only scraps of the panes.
+  cols, rows = cols > client.cols - 8 and client.cols or cols, math.min(rows, client.rows - 1)
   local x, y = (client.cols - cols) // 2 + 1, client.top + (client.rows - 1 - rows) // 2 + 1
   return { x = x, y = y, cols = cols, rows = rows, bare = false }
 end

@@ -35,7 +35,7 @@ local function showText(spec)
   ---@param key? string
   local function arrange(key)
     local client = self.client
-    local outer = box.centre(client, math.min(widest + 4, math.max(60, client.cols - 4)), 0)
+    local outer = box.centre(client, widest + 4, 0)
     local edge = outer.bare and 0 or 1
     local inner = outer.cols - 4 * edge
     if inner ~= wrappedAt then

@@ -171,7 +171,7 @@ function Picker:draw()
   local tallest = math.max(math.min(client.rows - 3, 16), client.rows * 3 // 4)
   local place = box.centre(
     client,
-    math.max(60, math.min(client.cols - 4, large and 150 or 80)),
+    large and math.max(80, math.min(client.cols * 9 // 10, 160)) or 80,
     large and tallest or math.min(tallest, math.max(#self.items, 2) + 4)
   )
   local edge = place.bare and 0 or 1
