@@ -23,7 +23,7 @@ end, {
   end,
 })
 
-status.add("windows", windows.draw, { side = "fill", events = windows.EVENTS, onClick = windows.click })
+status.add("windows", windows.draw, { side = "fill", onClick = windows.click })
 
 status.add("mode", function(ctx)
   local client = ctx.client
@@ -58,7 +58,7 @@ local function setTitles(event)
       local title = window.pane.title
       client:setTitle(
         lunette.opt.outerTitle
-            and ("%s - %s"):format(title ~= "" and title or window.name, window.session.name)
+            and ("%s - %s"):format(title ~= "" and title or windows.name(window), window.session.name)
           or ""
       )
     end

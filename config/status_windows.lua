@@ -7,8 +7,6 @@ local NAME_MAX_COLS = 24
 
 local windows = {}
 
-windows.EVENTS = { "windowsChanged", "layoutChanged", "renamed", "activity", "foregroundChanged" }
-
 ---@return table
 local function weak()
   return setmetatable({}, { __mode = "k" })
@@ -22,9 +20,25 @@ local unseen = weak()
 local failed = weak()
 ---@type table<lunette.Session, lunette.Window[]>
 local lists = weak()
----For each client, the first window that shows, and where a click goes.
----@type table<lunette.Client, { first: integer, targets: { cols: integer, window: lunette.Window }[] }>
+---As it was last announced: one that came and went between two looks would otherwise stay in a label.
+---@type table<lunette.Pane, string>
+local programs = weak()
+---For each client, the first window that shows, the labels made for it, and where a click goes.
+---@type table<lunette.Client, { first: integer, labels: table<lunette.Window, { index: integer, text: lunette.Text }>, targets: { cols: integer, window: lunette.Window }[] }>
 local views = weak()
+
+---Has a window's label made again, where it has one. Without a window, all are.
+---@param window? lunette.Window
+local function changed(window)
+  for _, view in pairs(views) do
+    if not window or view.labels[window] then lunette.status.refresh("windows") end
+    if window then
+      view.labels[window] = nil
+    else
+      view.labels = weak()
+    end
+  end
+end
 
 ---@param window? lunette.Window
 ---@param what "bell"|"failure"
@@ -32,20 +46,22 @@ local function mark(window, what)
   if not window or window.closed or window.client or (unseen[window] or {})[what] then return end
   unseen[window] = unseen[window] or {}
   unseen[window][what] = true
-  lunette.status.refresh("windows")
+  changed(window)
 end
 
 ---@param pane lunette.Pane
 ---@param window? lunette.Window where it was
 local function trackFailure(pane, window)
-  local was = failed[window] and failed[window][pane]
-  if was then failed[window][pane] = nil end
+  if window then
+    (failed[window] or {})[pane] = nil
+    changed(window)
+  end
   local now = not pane.closed and pane.exited and pane.exitCode ~= 0 and pane.window
   if now then
     failed[now] = failed[now] or {}
     failed[now][pane] = true
+    changed(now)
   end
-  if (was and window or false) ~= now then lunette.status.refresh("windows") end
 end
 
 for _, name in ipairs { "paneExited", "paneStarted", "paneClosed" } do
@@ -74,9 +90,27 @@ end)
 lunette.on("windowFocused", function(event)
   unseen[event.window] = nil
 end)
+lunette.on("foregroundChanged", function(event)
+  programs[event.pane] = event.foreground
+end)
 lunette.on("windowsChanged", function(event)
   lists[event.session] = nil
+  lunette.status.refresh("windows")
 end)
+for name in
+  ([[paneFocused layoutChanged renamed activity foregroundChanged optionChanged configReloaded themeChanged]]):gmatch("%S+")
+do
+  lunette.on(name --[[@as lunette.EventName]], function(event)
+    changed(name ~= "themeChanged" and event.window or nil)
+  end)
+end
+
+---@param window lunette.Window
+---@return string
+function windows.name(window)
+  local pane = window.pane
+  return not window.named and not pane.name and pane.running and programs[pane] or window.name
+end
 
 ---What there is to know about a window besides its name.
 ---@param window lunette.Window
@@ -99,11 +133,10 @@ end
 ---@param cols integer
 ---@return lunette.Text
 local function label(window, index, cols)
-  if window.closed then return lunette.text.new "" end
   local marks, number = lunette.text.new(windows.marks(window)), index .. ":"
   local room = math.min(NAME_MAX_COLS, cols - #number - marks:width() - 2)
   if room < 2 then return lunette.ui.clip({ index, marks }, cols) end
-  return lunette.text.new { " ", paint("muted", number), lunette.ui.clip(window.name, room), marks, " " }
+  return lunette.text.new { " ", paint("muted", number), lunette.ui.clip(windows.name(window), room), marks, " " }
 end
 
 ---The current window, and as many around it as fit. Those left out are counted at each end.
@@ -120,22 +153,31 @@ function windows.draw(ctx)
     return ctx.cols - (counts and counter * ((first > 1 and 1 or 0) + (last < #list and 1 or 0)) or 0)
   end
 
+  local view = views[ctx.client] or { first = 1, labels = weak() }
   local own = label(ctx.window, current, room(current, current))
   local labels, first, last, used =
     { [current] = paint("selection", own:string()) }, current, current, own:width()
+  ---@return lunette.Text
+  local function whole(index)
+    local window = list[index]
+    if (view.labels[window] or {}).index ~= index then
+      view.labels[window] = { index = index, text = label(window, index, math.maxinteger) }
+    end
+    return view.labels[window].text
+  end
+  whole(current)
   ---@return boolean fitted
   local function take(index)
-    if not list[index] then return false end
-    labels[index] = labels[index] or label(list[index], index, math.maxinteger)
+    if not list[index] or list[index].closed then return false end
+    labels[index] = whole(index)
     local from, to, width = math.min(first, index), math.max(last, index), lunette.text.width(labels[index])
     if used + width > room(from, to) then return false end
     first, last, used = from, to, used + width
     return true
   end
   -- Those that showed before come first, so that the list holds still while the current window is in it.
-  local anchor = views[ctx.client] and views[ctx.client].first or 1
   repeat
-  until first <= anchor or not take(first - 1)
+  until first <= view.first or not take(first - 1)
   repeat
   until not take(last + 1)
   repeat
@@ -151,7 +193,7 @@ function windows.draw(ctx)
     add(labels[index], index)
   end
   if counts and last < #list then add(paint("muted", " ", #list - last, "›"), last + 1) end
-  views[ctx.client] = { first = first, targets = targets }
+  views[ctx.client], view.first, view.targets = view, first, targets
   return parts
 end
 

@@ -135,7 +135,9 @@ local function apply()
 end
 
 events.on("themeChanged", function()
-  if currentTheme() ~= appliedTheme then apply() end
+  events.beforeFrame(function()
+    if currentTheme() ~= appliedTheme then apply() end
+  end)
 end, scope.permanent)
 
 ---Puts every option back to its default, but for those in `chosen`.

@@ -108,7 +108,6 @@ describe("the picker", function()
       pick(screen, items, "format = function(i) Calls = Calls + 1 return 'src/file' .. i .. '.c' end")
     screen:sendKeys("pageDown", "pageDown")
     screen:expectText("src/file29.c")
-    assert.is_true(screen.server:value("Calls") < 200)
     local typed = ""
     for char in ("file9876"):gmatch(".") do
       typed = typed .. char
@@ -117,7 +116,18 @@ describe("the picker", function()
     end
     screen:sendKeys("enter")
     assert.equal("9876 9876", answer())
-    assert.is_true(screen.server:value("Calls") < 10500)
+    assert.is_true(screen.server:value("Calls") < 11000)
+  end)
+
+  it("holds enter until a list that is slow to format has been searched to its end", function()
+    local screen <close> = start()
+    local items = "(function() local t = {} for i = 1, 1000 do t[i] = i end return t end)()"
+    local format = "format = function(i) while i == 900 and not Go do lunette.sleep(5) end return i end"
+    local answer = pick(screen, items, format)
+    screen:type("1000\r")
+    screen:expectText("searching…")
+    screen.server:eval("Go = true")
+    assert.equal("1000 1000", answer())
   end)
 end)
 

@@ -26,6 +26,14 @@ describe("the status line", function()
     screen:expectText("2:cat")
   end)
 
+  it("names a window after a silent program that its shell became, and renumbers when one closes", function()
+    local screen <close> = start({ rows = 3 })
+    screen.server:eval("lunette.sessions()[1]:newWindow { command = 'exec cat', focus = false }")
+    screen:expectText(" 1:sh  2:cat ")
+    screen.server:eval("lunette.sessions()[1]:newWindow { name = 'last' } lunette.panes()[1]:close()")
+    screen:expectText(" 1:cat  2:last ")
+  end)
+
   it("shows a pending prefix, a mode, and that a client is read-only", function()
     local config = "lunette.opt.keyListMs = false lunette.bind('x', print, { mode = 'edit' })"
     local screen <close> = start({ rows = 3, cols = 60, config = config })

@@ -4,12 +4,14 @@ local box = require "lunette.ui.box"
 local check = require "lunette.check"
 local clip = require("lunette.ui").clip
 local modal = require "lunette.ui.modal"
+local task = require "lunette.task"
 local text = require "lunette.text"
 local theme = require "lunette.ui.theme"
 
 local paint = theme.paint
 
 local QUERY_MAX = 512
+local SLICE = 250
 local PREVIEW_MIN_COLS = 60
 local FIELDS = {
   title = box.CONTENT,
@@ -37,12 +39,12 @@ local WHEEL = { wheelUp = -1, wheelDown = 1 }
 ---@field modal lunette.Modal
 ---@field editor lunette.Editor
 ---@field items any[]
----@field strings? string[] what each item is matched by
+---@field strings string[] what each item is matched by
 ---@field order? integer[] the indexes of the items that match; nil for all
 ---@field query string what `order`, or the last call of `source`, is for
 ---@field selected integer a place in `order`
 ---@field scroll integer how many rows lie above the first that shows
----@field searching? boolean `source` has not yet returned
+---@field searching? boolean `source` has not yet returned, or `order` lacks items that are not yet formatted
 ---@field accepted? boolean enter was pressed meanwhile
 ---@field problem? string
 ---@field place? { x: integer, y: integer, cols: integer, rows: integer } of the box, as it was last drawn
@@ -61,7 +63,7 @@ function Picker:label(index)
 end
 
 function Picker:search()
-  self.searching, self.accepted = true, false
+  self.searching = true
   self.modal:work(function()
     local items, problem = self.spec.source(self.query)
     self.items = check.value(items, "table?", "what source returns") or {}
@@ -70,21 +72,31 @@ function Picker:search()
   end)
 end
 
+---Formats the items for matching while the user starts to type, in slices that hold up no pane.
+function Picker:prepare()
+  self.modal:work(function()
+    for index = 1, #self.items do
+      self.strings[index] = self:label(index):string()
+      if index % SLICE == 0 then task.sleep(0) end
+    end
+    self:update()
+    if self.accepted then self:accept() end
+  end)
+end
+
 ---Catches up with what was typed.
 ---@return integer count of the items that match
 function Picker:update()
-  local query = self.editor:value()
-  if query ~= self.query then
-    self.query, self.selected, self.order = query, 1, nil
-    if self.spec.source then
-      self:search()
-    elseif query:find("[^ ]") then
-      self.strings = self.strings or {}
-      for index = #self.strings + 1, #self.items do
-        self.strings[index] = self:label(index):string()
-      end
-      self.order = text.fuzzy(query, self.strings)
-    end
+  local query, source = self.editor:value(), self.spec.source
+  local changed = query ~= self.query
+  if changed then
+    self.query, self.selected, self.accepted = query, 1, false
+  end
+  if changed and source then
+    self:search()
+  elseif not source and (changed or self.searching) then
+    self.order = query:find("[^ ]") and text.fuzzy(query, self.strings) or nil
+    self.searching = self.order and #self.strings < #self.items
   end
   return #(self.order or self.items)
 end
@@ -216,14 +228,16 @@ return function(items, spec)
     modal = modal.new(spec.client),
     editor = Editor.new("", QUERY_MAX),
     items = table.move(items, 1, #items, 1, {}),
+    strings = {},
     query = "",
     selected = math.max(1, math.min(spec.selected or 1, #items)),
     scroll = 0,
     list = { x = 0, y = 0, cols = 0, rows = 1 },
   }, Picker)
   local item, index = self.modal:run {
-    start = spec.source and function()
-      self:search()
+    start = function()
+      if spec.source then return self:search() end
+      self:prepare()
     end,
     draw = function()
       return self:draw()

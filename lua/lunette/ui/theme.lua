@@ -1,6 +1,8 @@
 -- Turns `opt.theme` into styles for a light or a dark terminal.
 local check = require "lunette.check"
+local events = require "lunette.events"
 local options = require "lunette.options"
+local scope = require "lunette.scope"
 local task = require "lunette.task"
 local text = require "lunette.text"
 
@@ -84,20 +86,28 @@ function theme.check(value)
   return builtIn(value) and value
 end
 
-local resolved, resolvedFrom = {}, nil
-
 ---@param value string|lunette.ThemeSpec
 ---@return table
 local function asSpec(value)
   return type(value) == "table" and value or { base = value }
 end
 
+-- Every span of every overlay asks for its style, so nothing is worked out twice.
+local resolved, resolvedFrom = {}, nil
+---@type table<lunette.Client, string>
+local backgrounds = setmetatable({}, { __mode = "k" })
+
+events.on("themeChanged", function(event)
+  backgrounds[event.client] = nil
+end, scope.permanent)
+
 ---The styles of a theme, for the terminal of the current client.
 ---@param value string|lunette.ThemeSpec
 ---@return lunette.Theme
 function theme.resolve(value)
   local client = task.context().client or require("lunette").client()
-  local background = client and not client.closed and client.background or "dark"
+  if client and not backgrounds[client] then backgrounds[client] = not client.closed and client.background or "dark" end
+  local background = backgrounds[client] or "dark"
   if value ~= resolvedFrom then
     resolved, resolvedFrom = {}, value
   end
@@ -135,7 +145,7 @@ theme.current = setmetatable({}, {
 ---@return lunette.Span
 function theme.paint(name, ...)
   local span = { ... }
-  for field, value in pairs(theme.current[name]) do
+  for field, value in pairs(theme.resolve(options.values.theme)[name] or theme.current[name]) do
     span[field] = value
   end
   return span
