@@ -31,6 +31,12 @@ local function entries(ctx)
   for _, command in ipairs(lunette.commands()) do
     list[#list + 1] = { label = command.desc or command.name, detail = command.name, run = command.fn }
   end
+  for _, name in ipairs(lunette.layout.list()) do
+    local function run(now)
+      now.client:show(lunette.layout.up(name))
+    end
+    list[#list + 1] = { label = "Layout: " .. name, detail = "up " .. name, run = run }
+  end
   return list
 end
 

@@ -98,7 +98,9 @@ lunette.on("windowsChanged", function(event)
   lunette.status.refresh("windows")
 end)
 for name in
-  ([[paneFocused layoutChanged renamed activity foregroundChanged optionChanged configReloaded themeChanged]]):gmatch("%S+")
+  ([[paneFocused layoutChanged renamed activity foregroundChanged optionChanged configReloaded themeChanged]]):gmatch(
+    "%S+"
+  )
 do
   lunette.on(name --[[@as lunette.EventName]], function(event)
     changed(name ~= "themeChanged" and event.window or nil)
@@ -136,7 +138,13 @@ local function label(window, index, cols)
   local marks, number = lunette.text.new(windows.marks(window)), index .. ":"
   local room = math.min(NAME_MAX_COLS, cols - #number - marks:width() - 2)
   if room < 2 then return lunette.ui.clip({ index, marks }, cols) end
-  return lunette.text.new { " ", paint("muted", number), lunette.ui.clip(windows.name(window), room), marks, " " }
+  return lunette.text.new {
+    " ",
+    paint("muted", number),
+    lunette.ui.clip(windows.name(window), room),
+    marks,
+    " ",
+  }
 end
 
 ---The current window, and as many around it as fit. Those left out are counted at each end.
@@ -156,7 +164,7 @@ function windows.draw(ctx)
   local view = views[ctx.client] or { first = 1, labels = weak() }
   local own = label(ctx.window, current, room(current, current))
   local labels, first, last, used =
-    { [current] = paint("selection", own:string()) }, current, current, own:width()
+    { [current] = lunette.text.new(paint("selection", own:string())) }, current, current, own:width()
   ---@return lunette.Text
   local function whole(index)
     local window = list[index]
@@ -170,7 +178,7 @@ function windows.draw(ctx)
   local function take(index)
     if not list[index] or list[index].closed then return false end
     labels[index] = whole(index)
-    local from, to, width = math.min(first, index), math.max(last, index), lunette.text.width(labels[index])
+    local from, to, width = math.min(first, index), math.max(last, index), labels[index]:width()
     if used + width > room(from, to) then return false end
     first, last, used = from, to, used + width
     return true

@@ -45,6 +45,14 @@ describe("the palette", function()
     assert.is_false(screen.server:value(bound))
   end)
 
+  it("brings a layout up", function()
+    local layout =
+      "return { name = 'shop', windows = { { name = 'till', panes = { { command = 'cat' } } } } }"
+    local screen <close> = start({ files = { [".config/lunette/layouts/shop.lua"] = layout } })
+    choose(screen, "layout shop")
+    screen:expectText(" shop   1:till")
+  end)
+
   it("offers a read-only client only what it may do", function()
     local screen <close> = start({ config = CONFIG })
     local watcher <close> = Screen.start({ server = screen.server, args = { "attach", "--read-only" } })

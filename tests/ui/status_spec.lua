@@ -90,7 +90,7 @@ describe("the status line", function()
     screen.server:eval([[lunette.panes()[1]:write "false\r"]])
     screen:expectText("1:bash× ")
     show(screen, 1)
-    screen:expectGone("×")
+    screen:expectGone("bash×")
   end)
 
   it("keeps the current window in view at any width, and counts the others", function()

@@ -106,7 +106,9 @@ end, scope.permanent)
 ---@return lunette.Theme
 function theme.resolve(value)
   local client = task.context().client or require("lunette").client()
-  if client and not backgrounds[client] then backgrounds[client] = not client.closed and client.background or "dark" end
+  if client and not backgrounds[client] then
+    backgrounds[client] = not client.closed and client.background or "dark"
+  end
   local background = backgrounds[client] or "dark"
   if value ~= resolvedFrom then
     resolved, resolvedFrom = {}, value
