@@ -54,6 +54,14 @@ function helpers.expectPanes(screen, expected)
   )
 end
 
+---Splits right and then down, and waits for the prompt of each pane.
+function helpers.threePanes(screen)
+  screen = screen or helpers.start()
+  helpers.press(screen, "%", '"')
+  screen:expectMatch("^%$ +│%$\n.*├.*│%$")
+  return screen
+end
+
 ---Runs one of the palette's commands as if in a pane.
 function helpers.command(screen, pane, ...)
   local words = { ... }

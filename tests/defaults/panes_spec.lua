@@ -3,12 +3,7 @@ local helpers = require("tests.defaults.helpers")
 local start, press, expectPanes, expectValue =
   helpers.start, helpers.press, helpers.expectPanes, helpers.expectValue
 
-local function threePanes()
-  local screen = start()
-  press(screen, "%", '"')
-  expectPanes(screen, "%1 30x11+1+1, %2 30x5+32+1, %3 30x5+32+7*")
-  return screen
-end
+local threePanes = helpers.threePanes
 
 describe("splitting", function()
   it("draws shared borders, with the accent around the active pane", function()

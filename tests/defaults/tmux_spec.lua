@@ -12,10 +12,7 @@ local function start()
 end
 
 local function threePanes()
-  local screen = start()
-  press(screen, "%", '"')
-  expectPanes(screen, "%1 30x23+1+1, %2 30x11+32+1, %3 30x11+32+13*")
-  return screen
+  return helpers.threePanes(start())
 end
 
 describe("the tmux preset", function()
