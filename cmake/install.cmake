@@ -12,6 +12,12 @@ install(DIRECTORY share/ DESTINATION share/lunette REGEX "/share/+(man|completio
 install(DIRECTORY docs DESTINATION share/doc/lunette)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/lunette)
 
+# The binary holds argparse, whose source carries the notice that must go with it.
+execute_process(COMMAND ${LUA_PROGRAM} -e "io.write((assert(package.searchpath('argparse', package.path))))"
+                OUTPUT_VARIABLE argparse COMMAND_ERROR_IS_FATAL ANY)
+file(REAL_PATH ${argparse} argparse)
+install(FILES ${argparse} DESTINATION share/doc/lunette/third-party)
+
 set(manual ${CMAKE_BINARY_DIR}/lunette.1)
 install(CODE "execute_process(
   COMMAND [[${LUA_PROGRAM}]] cmake/manual.lua [[$<TARGET_FILE:lunette>]] share/man/lunette.1.in [[${manual}]]

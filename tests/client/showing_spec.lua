@@ -25,6 +25,7 @@ describe("a recorded program", function()
           rows[#rows + 1] = line
         end
         screen:expect(rows)
+        assert.equal(table.concat(rows, "\n"), screen.server:ok("capture", "-t", "main"))
       end)
     end
   end
@@ -58,7 +59,6 @@ describe("a styled pane", function()
   }
   for name, command in pairs(OUTER) do
     it("is shown, and typed into, inside " .. name, function()
-      if not pcall(files.which, command[1]) then return pending("needs " .. name) end
       local server <close> = Server.start({ files = { output = STYLED } })
       server:ok("new", "-d", "-s", "inner", "--", "sh", "-c", "stty raw -echo; cat output; exec cat >got")
       local argv = { table.unpack(command) }

@@ -186,7 +186,7 @@ return {
       launch.dry, require("lunette.events").silent = true, true
       for _, name in ipairs(ORDER) do
         local level, finding, remedy = checks[name](survey)
-        if level then print(("%-6s%-11s%s"):format(level, name, lunette.text.new(finding):string())) end
+        if finding then print(("%-6s%-11s%s"):format(level, name, lunette.text.new(finding):string())) end
         if remedy then print(("%17s%s"):format("", remedy)) end
         faults = faults + (level == "fault" and 1 or 0)
       end
