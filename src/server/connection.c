@@ -4,6 +4,7 @@
 #include "base/version.h"
 #include "mux/upkeep.h"
 #include "server/keyboard.h"
+#include "server/listener.h"
 #include "wire/channel.h"
 #include "wire/protocol.h"
 
@@ -230,6 +231,7 @@ static void on_end(void *user)
     if (connection->client)
         client_free(connection->client);
     channel_close(connection->channel);
+    listener_keep_spare(connection->server->listener);
     list_remove(&connection->server->connections, connection);
     free(connection);
 }

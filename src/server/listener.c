@@ -30,11 +30,16 @@ struct Listener {
 
 static void mend(uv_timer_t *timer);
 
+void listener_keep_spare(Listener *listener)
+{
+    if (listener && listener->spare < 0)
+        listener->spare = open("/dev/null", O_RDONLY | O_CLOEXEC);
+}
+
 static void accept_all(Listener *listener)
 {
     for (;;) {
-        if (listener->spare < 0)
-            listener->spare = open("/dev/null", O_RDONLY | O_CLOEXEC);
+        listener_keep_spare(listener);
         int socket = accept(listener->socket, NULL, NULL);
         if (socket < 0 && (errno == EMFILE || errno == ENFILE)) {
             close(listener->spare);
@@ -144,7 +149,8 @@ Listener *listener_start(Server *server)
 {
     Listener *listener = xcalloc(1, sizeof *listener);
     listener->server = server;
-    listener->spare = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    listener->spare = -1;
+    listener_keep_spare(listener);
     address_init(&listener->address, server->setup.socket);
     uv_fs_event_init(server->mux->loop, &listener->socket_watcher);
     uv_fs_event_init(server->mux->loop, &listener->lock_watcher);

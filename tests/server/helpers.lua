@@ -113,6 +113,15 @@ helpers.portable = files
   .read(os.getenv("LUNETTE_BUILD") .. "/CMakeCache.txt")
   :find("LUNETTE_PORTABLE:BOOL=ON") ~= nil
 
+---Requires that the server's memory, at its peak, has grown by less than this over `fn`.
+function helpers.expectFlat(server, megabytes, fn)
+  local pid = server:info().serverPid
+  local before = helpers.status(pid, "VmHWM")
+  fn()
+  local grown = (helpers.status(pid, "VmHWM") - before) / 1024
+  assert(grown < megabytes or helpers.sanitized, ("the server grew by %.1f MiB"):format(grown))
+end
+
 helpers.sanitized = uv.fs_stat(os.getenv("LUNETTE_BUILD") .. "/sanitized-lua") ~= nil
 
 return helpers
