@@ -178,7 +178,8 @@ local function picture(view, targets, typed)
     local text = texts[target.y] or row.text
     local x = math.min(row.text:column(target.from - row.offset + 1), view.source.cols - #rest + 1)
     if x > #rest and text:sub(x - #rest, x - 1):string():find "^ +$" then x = x - #rest end
-    texts[target.y] = text:sub(1, x - 1) .. lunette.ui.paint("hint", rest) .. text:sub(x + #rest)
+    texts[target.y] =
+      lunette.text.new { text:sub(1, x - 1), lunette.ui.paint("hint", rest), text:sub(x + #rest) }
   end
   for y, row in ipairs(rows) do
     texts[y] = texts[y] or row.text

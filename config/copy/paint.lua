@@ -103,7 +103,7 @@ end
 ---@param label lunette.Text
 ---@return lunette.Text
 local function withLabel(text, cols, label)
-  return text:fit(cols - label:width()) .. label
+  return lunette.text.new { text:fit(cols - label:width()), label }
 end
 
 ---@param view copy.View
@@ -162,7 +162,7 @@ function paint.view(view, focused)
   for y, row in ipairs(rows) do
     -- A block cursor reverses its cell, and so would undo the selection's look there.
     local bare = cursor and cursor.y == y and view.anchor and texts[y]:fit(lastX):sub(x)
-    texts[y] = bare and row.text:fit(x - 1) .. bare .. row.text:sub(lastX + 1) or row.text
+    texts[y] = bare and lunette.text.new { row.text:fit(x - 1), bare, row.text:sub(lastX + 1) } or row.text
   end
   local label = position(view)
   local inTheWay = cursor and cursor.y == 1 and texts[1]:width() + label:width() > cols

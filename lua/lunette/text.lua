@@ -28,9 +28,8 @@
 ---@alias lunette.Content string|number|lunette.Text|lunette.Span|table
 
 ---One immutable line of styled text. It holds no control characters: those, and invalid UTF-8, become U+FFFD.
----`..` joins it to any content, `==` compares glyphs and styles, and `tostring` gives the plain text.
+---`text.new { a, b }` joins, `==` compares glyphs and styles, and `tostring` gives the plain text.
 ---@class lunette.Text
----@operator concat(lunette.Content): lunette.Text
 ---@field string fun(self: lunette.Text): string The plain text.
 ---@field width fun(self: lunette.Text): integer How many columns it fills.
 ---@field sub fun(self: lunette.Text, fromCol: integer, toCol?: integer): lunette.Text Those of the columns that exist. Half a wide character becomes a blank.

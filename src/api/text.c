@@ -80,33 +80,19 @@ static void add_content(lua_State *L, RowBuf *out, int index, const Style *style
         luaL_error(L, "text is longer than %d MiB", MAX_BYTES >> 20);
 }
 
-/* Joins the first `count` arguments. */
-static int push_content(lua_State *L, int count)
-{
-    lua_settop(L, count);
-    RowBuf *out = &api_push_scratch(L)->row;
-    for (int arg = 1; arg <= count; arg++)
-        add_content(L, out, arg, &plain, 0);
-    return push_built(L, out);
-}
-
 static int api_text_new(lua_State *L)
 {
     lua_settop(L, 1);
-    return luaL_testudata(L, 1, TEXT) ? 1 : push_content(L, 1);
-}
-
-static int api_text_concat(lua_State *L)
-{
-    return push_content(L, 2);
+    if (luaL_testudata(L, 1, TEXT))
+        return 1;
+    RowBuf *out = &api_push_scratch(L)->row;
+    add_content(L, out, 1, &plain, 0);
+    return push_built(L, out);
 }
 
 static int api_text_width(lua_State *L)
 {
-    if (!luaL_testudata(L, 1, TEXT))
-        push_content(L, 1);
-    else
-        lua_settop(L, 1);
+    api_text_new(L);
     lua_pushinteger(L, (lua_Integer)width_of(lua_touserdata(L, -1)));
     return 1;
 }
@@ -305,8 +291,8 @@ static int api_text_spans(lua_State *L)
 
 int api_open_text(lua_State *L)
 {
-    static const luaL_Reg metamethods[] = {
-        {"__concat", api_text_concat}, {"__eq", api_text_equal}, {"__tostring", api_text_string}, {0}};
+    /* No __concat: Lua 5.4.4 goes on with a freed stack if the stack grows during that metamethod. */
+    static const luaL_Reg metamethods[] = {{"__eq", api_text_equal}, {"__tostring", api_text_string}, {0}};
     static const luaL_Reg methods[] = {
         {"string", api_text_string},
         {"width", api_text_width},

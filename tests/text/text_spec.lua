@@ -77,7 +77,7 @@ describe("a Text", function()
 
   it("joins and compares", function()
     local red = new({ "b", fg = "red" })
-    assert.is_true("a" .. red .. { "c", fg = 1 } == new({ "a", { "bc", fg = 1 } }))
+    assert.is_true(new({ "a", red, { "c", fg = 1 } }) == new({ "a", { "bc", fg = 1 } }))
     assert.is_false(red == new("b"))
     assert.is_false(red == io.stdout)
   end)
@@ -175,7 +175,7 @@ describe("a Text", function()
     for _ = 1, 200 do
       local line = new("")
       for _ = 1, math.random(12) do
-        line = line .. new(pieces[math.random(#pieces)]):restyle(1, nil, styles[math.random(#styles)])
+        line = new({ line, new(pieces[math.random(#pieces)]):restyle(1, nil, styles[math.random(#styles)]) })
       end
       local width = math.random(2, 9)
       local rows = line:wrap(width)

@@ -47,7 +47,7 @@ function prompt.line(spec)
   spec = check.fields(spec, FIELDS)
   local self, editor = modal.new(spec.client), Editor.new(spec.value or "", BYTES_MAX)
   local label = text.new(spec.prompt or ">")
-  if label:string():find("[^ /?]$") then label = label .. " " end
+  if label:string():find("[^ /?]$") then label = text.new { label, " " } end
   local history = histories[spec.history] or {}
   if spec.history then histories[spec.history] = history end
   -- The earlier answers and then the line being written, each as this prompt has edited it.
