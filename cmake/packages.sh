@@ -5,7 +5,7 @@ debian_packages() {
   case $1 in
   build) echo gcc libc6-dev cmake ninja-build pkg-config ncurses-bin libncurses-dev lua5.4 liblua5.4-dev \
     libuv1-dev lua-luv-dev libutf8proc-dev libpcre2-dev liblz4-dev libzstd-dev lua-cjson lua-yaml lua-argparse ;;
-  test) echo lua-busted libvterm-dev libtermkey-dev ncurses-term procps git zsh fish vim neovim less groff-base \
+  test) echo lua-busted libvterm-dev libtermkey-dev ncurses-term procps git make zsh fish vim neovim less groff-base \
     tmux ;;
   clang) echo clang libclang-rt-dev llvm ;;
   lint) echo git clang-format clang-tidy lua-check shellcheck ;;

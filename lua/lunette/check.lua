@@ -23,19 +23,20 @@ end
 ---@param b string
 ---@return integer
 local function editDistance(a, b)
-  local row = {}
+  local older, old = {}, {}
   for j = 0, #b do
-    row[j] = j
+    old[j] = j
   end
   for i = 1, #a do
-    local diagonal = row[0]
-    row[0] = i
+    local row = { [0] = i }
     for j = 1, #b do
-      local changed = diagonal + (a:byte(i) == b:byte(j) and 0 or 1)
-      diagonal, row[j] = row[j], math.min(changed, row[j] + 1, row[j - 1] + 1)
+      row[j] = math.min(old[j - 1] + (a:byte(i) == b:byte(j) and 0 or 1), old[j] + 1, row[j - 1] + 1)
+      local swapped = i > 1 and j > 1 and a:byte(i) == b:byte(j - 1) and a:byte(i - 1) == b:byte(j)
+      if swapped then row[j] = math.min(row[j], older[j - 2] + 1) end
     end
+    older, old = old, row
   end
-  return row[#b]
+  return old[#b]
 end
 
 ---Says that `name` is unknown, and which key of `known` is nearest.

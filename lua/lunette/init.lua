@@ -1,5 +1,4 @@
 -- The public API.
----@diagnostic disable: undefined-doc-name
 local check = require "lunette.check"
 local commands = require "lunette.commands"
 local core = require "lunette.core.mux"
@@ -166,7 +165,7 @@ end
 ---@return lunette.Session
 function lunette.newSession(layout)
   if type(layout) == "table" and (rawget(layout, "windows") or rawget(layout, "panes")) then
-    return require("lunette.layout").start(layout)
+    return lunette.layout.start(layout --[[@as lunette.Layout]])
   end
   return session.create(layout --[[@as lunette.NewSession]])
 end
@@ -176,7 +175,7 @@ function lunette.sleep(ms)
   task.sleep(check.value(ms, "number", "ms"))
 end
 
----A function that runs beside the others.
+---A function that runs beside the others. As a to-be-closed variable, it is cancelled at the end of its block.
 ---@class lunette.Spawned
 ---@field cancel fun(self: lunette.Spawned) Ends it at its next wait, and the command that it waits for.
 ---@field wait fun(self: lunette.Spawned): any Returns what it returned, or raises its error.
@@ -197,7 +196,7 @@ local function spawn(context, fn, ...)
     events.signal(key)
   end
   running = task.start({ context = context, onDone = onDone }, fn, ...)
-  return {
+  local spawned = {
     cancel = function()
       task.cancel(running)
     end,
@@ -208,6 +207,7 @@ local function spawn(context, fn, ...)
       return table.unpack(results, 2, results.n)
     end,
   }
+  return setmetatable(spawned, { __name = "Handle", __close = spawned.cancel })
 end
 
 ---Runs `fn` at once, until it first waits, and from then on beside its caller. A reload ends those that the config started
@@ -264,6 +264,16 @@ function lunette.every(ms, fn)
   end)
   schedule()
   return entry.handle
+end
+
+---Calls `fn` once changes to a file, or under a folder, have settled, and never while it is still running. Under a folder,
+---it leaves out symlinked folders, and names that begin with a dot or end with `~`.
+---@param path string
+---@param fn fun(changed: string[]) gets absolute paths, sorted
+---@param options? { ignore?: string } a pattern for paths from the folder down
+---@return lunette.Handle
+function lunette.watch(path, fn, options)
+  return require("lunette.watch")(path, fn, options)
 end
 
 ---Shows a message, on the client that the running task acts for or else on all. An error stays until it is dismissed.

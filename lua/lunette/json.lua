@@ -40,7 +40,8 @@ local function encode(value, depth)
   if value == nil or value == json.null then return "null" end
   if kind == "number" then return numeral(value) end
   if kind == "boolean" then return tostring(value) end
-  if kind ~= "table" then return quote(tostring(value)) end
+  local class = debug.getmetatable(value)
+  if kind ~= "table" or class and (class.__name or class.__tostring) then return quote(tostring(value)) end
   if depth > 100 then error("a table is nested too deeply for JSON, or holds itself", 0) end
   local parts, count, last = {}, 0, 0
   for key in pairs(value) do

@@ -51,7 +51,7 @@ function keys.canonical(id)
   local canonical = core.keyId(id)
   if canonical then return canonical end
   local known, last = {}, id:match("[^+-]+$") or id
-  for modifiers in (" ctrl+ alt+ shift+ super+ ctrl+alt+ shift+ctrl+ shift+alt+"):gmatch(" (%S*)") do
+  for modifiers in ("  ctrl+ alt+ shift+ super+ ctrl+alt+ shift+ctrl+ shift+alt+"):gmatch(" (%S*)") do
     for name in (NAMES .. (core.keyId(last) and " " .. last or "")):gmatch("%S+") do
       known[modifiers .. name] = true
     end

@@ -69,18 +69,20 @@ local function search(name, missing)
   error(("%smodule '%s' not found:%s"):format(check.where(), name, table.concat(tried)), 0)
 end
 
----What the core registers as it loads is for good, whoever needed it first. A file of config/ belongs to whoever did.
+---Our modules, and what they register as they load, stay for good, whoever needed them first. But a file of config/ that
+---the user asks for, such as a preset, is part of the user's config.
 ---@param name string
+---@param byUser? boolean
 ---@return any module
 ---@return any where
-local function requireOwn(name)
+local function requireOwn(name, byUser)
   if loaded(name) then return package.loaded[name] end
   local loader, where = search(name, {})
   if debug.getinfo(loader, "S").what == "main" then debug.setupvalue(loader, 1, OWN) end
   local context = task.context()
   local owner = context.scope
-  if name:find("^lunette%.config%.") then
-    world.names[name] = owner ~= scope.permanent or nil
+  if name:find("^lunette%.config%.") and (byUser or not scope.current().active) then
+    world.names[name] = true
     return run(name, loader, where)
   end
   context.scope = scope.permanent
@@ -118,7 +120,7 @@ end
 ---@return any where
 local function requireUsers(name)
   if check.value(name, "string", "the module's name") == "luv" then name = "lunette.uv" end
-  if name:find("^lunette%f[.%z]") then return requireOwn(name) end
+  if name:find("^lunette%f[.%z]") then return requireOwn(name, true) end
   if loaded(name) then return package.loaded[name] end
   local relative, missing = name:gsub("%.", "/"), {}
   for _, root in ipairs(world.roots) do

@@ -26,7 +26,13 @@ local shell = require "lunette.natives.shell"
 ---@field modifier integer
 ---@field eventType? integer
 
+---[The primitives](primitives.md) and [keys](keys.md) have the rules of these.
 ---@class lunette.natives
+---@field run fun(options: string|lunette.ExecuteOptions, onChunk?: fun(text: string)): lunette.Result Runs one command, waits for it, and adds all its text to the result as `output`.
+---@field executeShell fun(options: lunette.ExecuteOptions, onChunk?: fun(text: string)): lunette.Task Runs one command in a bash of its own.
+---@field Shell lunette.Shell
+---@field PtySession lunette.PtySession
+---@field AbortController lunette.AbortController
 ---@field killTree fun(pid: integer, signal: integer): integer Signals a process and its descendants, the deepest first, and returns how many.
 ---@field listDescendants fun(pid: integer): integer[] All descendants, parents before their children.
 ---@field parseKey fun(data: string, kittyProtocolActive?: boolean): string? The ID of the key that these bytes stand for.

@@ -9,13 +9,13 @@ local task = require "lunette.task"
 ---@field script? table the context of the script that it is for
 ---@field options? table<string, any> set while it was not active
 
----What every registration returns.
+---What every registration returns. As a to-be-closed variable, it is cancelled at the end of its block.
 ---@class lunette.Handle
 ---@field package undo? function
 ---@field package script? table
 ---@field package serial integer
 ---@field scope lunette.Scope not for users
-local Handle = {}
+local Handle = { __name = "Handle" }
 Handle.__index = Handle
 
 local scope = {}
@@ -52,8 +52,10 @@ end
 ---@return lunette.Handle
 function scope.register(undo, owner)
   owner = owner or scope.current()
-  local handle =
-    setmetatable({ undo = undo, scope = owner, script = owner.script, serial = scope.version }, Handle)
+  local handle = setmetatable(
+    { undo = undo, scope = owner, script = scope.current().script, serial = scope.version },
+    Handle
+  )
   handle.scope.handles[handle] = true
   scope.version = scope.version + 1
   return handle

@@ -142,7 +142,8 @@ function stdlib.install()
   end)
   rawset(os, "exit", exit)
   rawset(os, "execute", function(command)
-    return command == nil or require("lunette.stream").execute(command)
+    if command == nil then return true end
+    return require("lunette.stream").execute(command)
   end)
   rawset(os, "getenv", function(name)
     local env = task.context().env

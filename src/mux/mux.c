@@ -42,8 +42,7 @@ static void on_turn(uv_prepare_t *turn)
     upkeep_save_layout(mux);
     if (mux->events.len)
         mux_wake_in(mux, 0);
-    else
-        mux->host.on_settled(mux->host.user);
+    mux->host.on_settled(mux->host.user);
 }
 
 static void on_alarm(uv_timer_t *alarm)

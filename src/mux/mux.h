@@ -43,7 +43,7 @@ enum { KEY_LOCK, KEY_LAYOUT };
 
 typedef struct {
     void (*on_event)(void *user, Event *event);
-    void (*on_settled)(void *user);                      /* the queue is empty and the frames are sent */
+    void (*on_settled)(void *user);                      /* the frames are sent; events may be left */
     void (*keep_file)(void *user, uint64_t key, int fd); /* -1 drops it */
     void (*keep_program)(void *user, uint64_t key, int pid, int status); /* -1 while it runs */
     void *user;

@@ -58,7 +58,7 @@ static void on_settled(void *user)
 {
     Server *server = user;
     bool has_work = server->mux->objects[KIND_SESSION].count && server->listener;
-    bool idle = server->started && !has_work && !server->connections.count;
+    bool idle = server->started && !has_work && !server->connections.count && !server->mux->events.len;
     uint64_t now = uv_now(server->mux->loop);
     if (server->quitting || (idle && (server->last_caller || now >= server->lingers_until)))
         end(server);

@@ -1,5 +1,6 @@
 -- The command line: finds the command, parses its words and runs it.
 local check = require "lunette.check"
+local core = require "lunette.core.mux"
 local lunette = require "lunette"
 local object = require "lunette.object"
 local paths = require "lunette.paths"
@@ -119,14 +120,15 @@ function cli.target(args, caller, readable)
   return pane, kind
 end
 
----Prints what a script returned: strings as they are, and tables as JSON.
+---Prints what a script returned: strings as they are, tables as JSON, and nothing for the handle of a registration.
 local function printValues(...)
-  for i = 1, select("#", ...) do
-    local value = select(i, ...)
-    value = object.target(value) or value
-    value = (type(value) == "table" or value == lunette.json.null) and lunette.json.encode(value)
-      or tostring(value)
-    io.stdout:write(value, value:sub(-1) == "\n" and "" or "\n")
+  local values = table.pack(...)
+  for i = 1, values.n do
+    local value = object.target(values[i]) or values[i]
+    local class = type(value) == "table" and debug.getmetatable(value) or {}
+    local plain = type(value) == "table" and not (class.__name or class.__tostring)
+    local text = (plain or value == core.NULL) and lunette.json.encode(value) or tostring(value)
+    if class.__name ~= "Handle" then io.stdout:write(text, text:sub(-1) == "\n" and "" or "\n") end
   end
 end
 

@@ -28,9 +28,12 @@ local function opener(more, open)
 end
 
 ---@param word string
----@return integer|string
+---@return integer|string|nil size
+---@return string? problem
 local function size(word)
-  return math.tointeger(tonumber(word)) or word
+  local value = word:find("^%d+$") and math.tointeger(tonumber(word)) or word
+  if pcall(require("lunette.tree").cells, value, 100) then return value end
+  return nil, ("'%s' is not a number of cells, or a percentage such as 30%%"):format(word)
 end
 
 commands.window = opener(function() end, function(pane, spec)

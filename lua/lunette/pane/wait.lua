@@ -43,6 +43,11 @@ function Pane:wait(options)
   return { exitCode = exitCode, cancelled = how == "closed", timedOut = how == nil }
 end
 
+---Waits until the pane has left its window, through any number of `respawn`s.
+function Pane:waitClosed()
+  if not self.closed then events.await("closed " .. object.id(self, "pane")) end
+end
+
 ---Waits for a line that matches, as a person would read it: across colours, reads and wrapped rows. Text that was printed
 ---before the call counts, the latest first, unless `fresh` is set.
 ---@param regex string
