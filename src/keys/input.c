@@ -13,7 +13,7 @@ enum {
     ESCAPE_MS = 10,
     AMBIGUOUS_MS = 150, /* for what may be a whole key, such as alt+[, but seldom is */
     SEQUENCE_MS = 500,
-    PASTE_MS = 2000,
+    PASTE_MS = 10000, /* longer than a network stalls, or the rest of a paste would be typed as keys */
     SEQUENCE_MAX = 256,
     BRACKET_LEN = 6,
 };

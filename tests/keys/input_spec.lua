@@ -134,7 +134,7 @@ describe("the input stream", function()
   end)
 
   it("ends a paste that has no end", function()
-    assert.is_true(timeoutAfter("\27[200~abc") > 0)
+    assert.is_true(timeoutAfter("\27[200~abc") >= 10000)
     assert.same({ "begin paste", "pasted abc", "end paste", "x" }, events("\27[200~abc\27[2", WAIT, "x"))
   end)
 

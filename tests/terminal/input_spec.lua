@@ -25,6 +25,16 @@ describe("a paste", function()
     assert.is_true(expected == screen.server:read("got"))
   end)
 
+  it("is cut, with a warning, by a program that never reads, and then keys work again", function()
+    local command = { "new", "--", "sh", "-c", "stty raw -echo; echo ready; exec sleep 600" }
+    local screen <close> = Screen.start({ args = command })
+    screen:expectText("ready")
+    screen:paste(("x"):rep(33 << 20))
+    screen:expectText("the rest of the paste was dropped")
+    screen:sendKeys("ctrl+b", "d")
+    assert.equal(0, screen:waitExit())
+  end)
+
   it("ends a key sequence that was begun, and fires nothing", function()
     local pane <close> = Puppet.start()
     pane.screen:sendKeys("ctrl+b")
