@@ -144,3 +144,35 @@ describe("a checkpoint that cannot be read", function()
     end
   end
 end)
+
+it("the first version of the checkpoint is read", function()
+  local server <close> = Server.start()
+  helpers.session(server, "main", "echo one; cat")
+  server:ok("split", "-t", "main", "--", "sh", "-c", "echo two; cat")
+  helpers.expectCheckpoint(server, "one")
+  helpers.expectCheckpoint(server, "two")
+  local info = server:info()
+  uv.kill(info.serverPid, "sigstop")
+  files.write(helpers.stores(info.keeperPid, "layout")[1], files.read("tests/server/checkpoint-1/layout"))
+  for _, path in ipairs(helpers.stores(info.keeperPid, "pane")) do
+    files.write(
+      path,
+      files.read("tests/server/checkpoint-1/pane-" .. (files.read(path):find("two") and 2 or 1))
+    )
+  end
+  uv.kill(info.serverPid, "sigkill")
+  helpers.expectGone(server, info.serverPid)
+
+  assert.same(
+    { "fixture", "code", "first", { 1, "two" }, "title", true, 30, 9 },
+    server:value([[local pane = lunette.pane("%1") return { pane.session.name, pane.window.name, pane.name,
+      pane:get("note"), pane.title, pane.screen.bracketedPaste, pane.cols, lunette.pane("%2").cols }]])
+  )
+  local lines = {}
+  for i = 1, 12000 do
+    lines[i] = i
+  end
+  assert.is_true(table.concat(lines, "\n") .. "\nred 漢" == history(server))
+  assert.matches("^second", server:ok("capture", "-t", "%2"))
+  assert.not_matches("set aside", log(server))
+end)
