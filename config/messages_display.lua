@@ -173,9 +173,23 @@ local function draw(client)
   view.overlays[2]:draw { x = client.cols - cols + 1, y = top - #above, cols = cols, z = Z, lines = above }
 end
 
+---@param notice lunette.Message
+local function expire(notice)
+  lunette.sleep(lunette.opt.messageMs * math.min(3, math.max(1, #notice.text / 60)))
+  remove(notices, function(other)
+    return other == notice
+  end)
+  redraw()
+end
+
 function redraw()
-  for _, client in ipairs(lunette.clients()) do
+  local clients = lunette.clients()
+  for _, client in ipairs(clients) do
     ui.redraw(client, draw)
+  end
+  -- A notice's time starts once there is a terminal to show it.
+  for _, notice in ipairs(clients[1] and notices or {}) do
+    notice.timer = notice.timer or lunette.spawn(expire, notice)
   end
   -- Bound anew, so that it comes after any binding that a new config has made.
   if escape then escape:cancel() end
@@ -196,17 +210,10 @@ local function addNotice(message)
   remove(notices, function(other)
     local replaced = other.client == message.client and other.text == message.text
       or #notices >= NOTICES_KEPT and other == notices[1]
-    if replaced then other.timer:cancel() end
+    if replaced and other.timer then other.timer:cancel() end
     return replaced
   end)
   notices[#notices + 1] = message
-  message.timer = lunette.spawn(function()
-    lunette.sleep(lunette.opt.messageMs * math.min(3, math.max(1, #message.text / 60)))
-    remove(notices, function(other)
-      return other == message
-    end)
-    redraw()
-  end)
 end
 
 ---@param message lunette.Message

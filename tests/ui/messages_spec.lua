@@ -14,6 +14,16 @@ describe("a notice", function()
     screen:expectText("100%s")
   end)
 
+  it("waits for a terminal to attach", function()
+    local server <close> = require("tests.support.server").start()
+    server:ok("new", "-d")
+    server:eval(
+      "lunette.opt.messageMs = 1 lunette.notify 'while away' lunette.sleep(20) lunette.opt.messageMs = 60000"
+    )
+    local screen <close> = Screen.start({ server = server })
+    screen:expectText("while away")
+  end)
+
   it("shows the latest of a flood, on a terminal of any size", function()
     local screen <close> = start({ rows = 2, cols = 2, config = "lunette.opt.messageMs = 60000" })
     screen.server:eval(
