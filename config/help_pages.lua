@@ -6,7 +6,6 @@ local ui, text = lunette.ui, lunette.text
 local Z = 250
 local KEYS_MAX_COLS = 22
 local COLUMN_MIN_COLS, GAP = 22, 2
-local ROOMY_COLS = 110
 local ARROWS = { left = "←", down = "↓", up = "↑", right = "→" }
 
 local pages = {}
@@ -106,19 +105,21 @@ end
 ---@param groups lunette.KeyGroup[]
 ---@param cols integer
 ---@param rows integer
+---@param tight? boolean
 ---@return lunette.Content[] lines
 ---@return integer shown how many groups they hold
-local function columns(groups, cols, rows)
+local function columns(groups, cols, rows, tight)
   local chosen, height, over = {}, 0, 0
   for count = 1, math.max(1, math.min(#groups, (cols + GAP) // COLUMN_MIN_COLS)) do
     local tried, each, width = {}, math.min(rows, (#groups + count - 1) // count), -GAP
     for first = 1, math.min(#groups, count * each), each do
-      local lines, own = tabulate(table.move(groups, first, first + each - 1, 1, {}), cols < ROOMY_COLS)
+      local lines, own = tabulate(table.move(groups, first, first + each - 1, 1, {}), tight)
       tried[#tried + 1], width = { lines = lines, cols = own }, width + own + GAP
     end
     if width > cols and #chosen * height >= #groups then break end
     chosen, height, over = tried, each, width - cols
   end
+  if over > 0 and not tight then return columns(groups, cols, rows, true) end
   for _ = 1, over do
     local widest = chosen[1]
     for _, column in ipairs(chosen) do
