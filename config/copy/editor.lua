@@ -2,6 +2,9 @@
 local Source = require "lunette.config.copy.source"
 local lunette = require "lunette"
 
+local uv = lunette.uv
+
+local LINES_AT_ONCE = 2000
 local EDIT = '${VISUAL:-${EDITOR:-vi}} "+$1" "$2"'
 
 -- The shell removes the file, so that it goes even if the server restarts meanwhile.
@@ -29,32 +32,44 @@ function editor.file(pane, path, line)
   open(pane, "exec " .. EDIT, path, line or 1)
 end
 
+---Writes all of a pane's text to a file, a part at a time.
+---@param fd integer
+---@param source copy.Source
+---@param first integer
+---@return string? problem what is missing from it
+local function save(fd, source, first)
+  local missing
+  for number = first, source.last, LINES_AT_ONCE do
+    local to = { line = math.min(number + LINES_AT_ONCE - 1, source.last), offset = math.maxinteger }
+    local text, problem = source:between({ line = number, offset = 1 }, to, "\n")
+    if not text then error(problem, 0) end
+    local failure, written = lunette.await(function(wake)
+      uv.fs_write(fd, text, -1, wake)
+    end)
+    if written ~= #text then error(failure or "the disk is full", 0) end
+    missing = missing or problem and "The oldest lines left the history meanwhile"
+  end
+  return missing
+end
+
 ---Opens all of a pane's text, in a private file that goes when the editor ends.
 ---@param client lunette.Client
 ---@param source copy.Source
 ---@param line integer where the editor's cursor goes
 function editor.source(client, source, line)
   if client.readOnly then return lunette.notify("This client is read-only", { client = client }) end
-  local uv, first = lunette.uv, source:first()
-  local text, problem = source:between(
-    { line = first, offset = 1 },
-    { line = source.last, offset = math.maxinteger }
-  )
-  if problem then lunette.notify("The history: " .. problem, { client = client, level = "warn" }) end
-  if not text or source.pane.closed then return end
   local fd, path = uv.fs_mkstemp(uv.os_tmpdir() .. "/lunette-history-XXXXXX")
-  if not fd then error(path, 0) end
-  local failure, written = lunette.await(function(wake)
-    uv.fs_write(fd, { text, "\n" }, -1, wake)
+  local ok, problem = pcall(function()
+    if not fd then error(path, 0) end
+    local first = source:first()
+    local missing = save(fd, source, first)
+    open(source.pane, EDIT_ONCE, path, math.max(1, line - first + 1))
+    return missing
   end)
-  uv.fs_close(fd)
-  local ok, why = false, failure or "the disk is full"
-  if written == #text + 1 then
-    ok, why = pcall(open, source.pane, EDIT_ONCE, path, math.max(1, line - first + 1))
-  end
-  if ok then return end
-  uv.fs_unlink(path)
-  error("the history was not opened: " .. tostring(why), 0)
+  if fd then uv.fs_close(fd) end
+  if fd and not ok then uv.fs_unlink(path) end
+  problem = ok and problem or not ok and ("The history was not opened: %s"):format(problem) or nil
+  if problem then lunette.notify(problem, { client = client, level = "warn" }) end
 end
 
 ---@param ctx lunette.Context

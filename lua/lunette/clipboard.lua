@@ -4,7 +4,7 @@ local lunette = require "lunette"
 local object = require "lunette.object"
 
 local BUFFERS_MAX = 50
-local OLDER_BYTES_MAX = 64 << 20
+local OLDER_BYTES_MAX = 32 << 20
 local TERMINAL_BYTES_MAX = 16 << 20
 
 ---The latest buffers that fit in this go into every checkpoint.
@@ -18,9 +18,9 @@ local PROGRAMS = {
 }
 
 ---@class lunette.clipboard
----@field MAX_BYTES integer The size of the longest copy: 128 MiB
+---@field MAX_BYTES integer The size of the longest copy: 64 MiB
 ---@field PROGRAMS { [1]: string, [2]: string[] }[] The desktops' programs, each after the variable that shows its desktop to be there
-local clipboard = { MAX_BYTES = 128 << 20, PROGRAMS = PROGRAMS }
+local clipboard = { MAX_BYTES = 64 << 20, PROGRAMS = PROGRAMS }
 
 ---@type string[]
 local buffers = object.read("server", 0, "buffers") or {}
@@ -87,7 +87,7 @@ function clipboard.get(index)
   return buffers[check.value(index, "integer?", "index") or 1]
 end
 
----The paste buffers, the latest first: at most 50, and 64 MiB besides the latest.
+---The paste buffers, the latest first: at most 50, and 32 MiB besides the latest.
 ---@return string[]
 function clipboard.list()
   return table.move(buffers, 1, #buffers, 1, {})

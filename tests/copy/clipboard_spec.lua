@@ -37,8 +37,9 @@ describe("the clipboard", function()
     screen:expectText("a copy over 16 MiB is not sent to the terminal")
     screen:type("\2]")
     screen:expectText("A paste holds at most 32 MiB")
-    local result = screen.server:cli("eval", "require('lunette').clipboard.set(('x'):rep(1 << 20):rep(129))")
-    assert.matches("at most 128 MiB", result.stderr)
+    local result =
+      screen.server:cli("eval", "require('lunette').clipboard.set(require('lunette').clipboard.get():rep(2))")
+    assert.matches("at most 64 MiB", result.stderr)
     assert.equal(33 << 20, rig.lua(screen, "return #lunette.clipboard.get()"))
   end)
 
@@ -47,7 +48,10 @@ describe("the clipboard", function()
       rig.start(nil, { config = "require('lunette').opt.clipboardCommand = 'cat >got'", cols = 80 })
     rig.lua(screen, "lunette.clipboard.set '$(x) é'")
     assert.equal("$(x) é", screen.server:expectFile("got", "é"))
-    rig.lua(screen, "lunette.opt.clipboardCommand = 'exit 3' lunette.clipboard.set(('x'):rep(70000))")
+    rig.lua(
+      screen,
+      "lunette.opt.messageMs = 60000 lunette.opt.clipboardCommand = 'exit 3' lunette.clipboard.set(('x'):rep(70000))"
+    )
     screen:expectText("clipboardCommand failed: exit status 3")
     rig.lua(screen, "lunette.opt.clipboardCommand = { 'no-such' } lunette.clipboard.set 'x'")
     screen:expectText("no-such: no such file")

@@ -145,11 +145,11 @@ describe("copy mode's view", function()
     local script =
       '#!/bin/sh\nshift; echo "$2" >path; { echo "$1"; ls -l "$2" | cut -c1-10; cat "$2"; } >edited\n'
     local screen <close> =
-      rig.start(rig.numbered(30), { files = { edit = script }, env = { EDITOR = "./edit --wait" } })
+      rig.start(rig.numbered(4500), { files = { edit = script }, env = { EDITOR = "./edit --wait" } })
     screen:type("\2[3G\15")
     assert.equal(
-      "+3\n-rw-------\n" .. rig.numbered(30) .. "\n",
-      screen.server:expectFile("edited", "line 30\n")
+      "+3\n-rw-------\n" .. rig.numbered(4500) .. "\n",
+      screen.server:expectFile("edited", "line 4500\n")
     )
     local path = screen.server:read("path"):sub(1, -2)
     screen:waitUntil(function()
