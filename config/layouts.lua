@@ -13,6 +13,6 @@ lunette.command("open-layout", function(ctx, name)
     return lunette.notify("there is no file in layouts/, beside your config")
   end
   name = name or lunette.ui.pick(names, { title = "Layouts" })
-  local session = name and lunette.layout.up(name)
+  local session = name and lunette.layout.up(name, { cwd = ctx.pane and ctx.pane.cwd })
   if session and ctx.client then ctx.client:show(session.window) end
 end, { desc = "Bring a layout up" })

@@ -50,6 +50,14 @@ function helpers.gate(name)
   return ("until [ -e %s ]; do sleep 0.02; done"):format(name)
 end
 
+function helpers.freePort()
+  local probe = require("luv").new_tcp()
+  assert(probe:bind("127.0.0.1", 0))
+  local port = probe:getsockname().port
+  probe:close()
+  return port
+end
+
 function helpers.holds(text, part)
   if not text:find(part, 1, true) then error(("expected %q in:\n%s"):format(part, text), 2) end
 end

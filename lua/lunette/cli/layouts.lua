@@ -62,24 +62,28 @@ commands.up = {
   end,
 }
 
----@param caller lunette.Caller
----@return lunette.Session the one of the caller's pane, or of the project's file
-local function ownSession(caller)
-  local found, file = pcall(source.find)
+---@param name? string as `up` takes it
+---@return lunette.Session[] sessions that were made from that layout
+local function madeFrom(name)
+  local found, file = pcall(source.find, name)
+  local sessions = {}
   for _, session in ipairs(found and lunette.sessions() or {}) do
-    if layout.origin(session) == file then return session end
+    sessions[#sessions + 1] = layout.origin(session) == file and session or nil
   end
-  return caller:fail(2, "name the session to take down") --[[@as lunette.Session]]
+  return sessions
 end
 
 commands.down = {
   target = true,
   options = function(parser)
-    parser:argument("name", "A session; by default that of .lunette.lua here or above."):args("?")
+    parser:argument("name", "A session, or its layout; by default .lunette.lua here or above."):args("?")
   end,
   run = function(args, caller)
     args.target = args.name or args.target
-    layout.down(args.target and cli.target(args, caller).session or ownSession(caller))
+    local made = args.target and lunette.pane(args.target) and {} or madeFrom(args.target)
+    if made[2] then caller:fail(1, "several sessions run that layout, such as '%s' and '%s'; name one", made[1].name, made[2].name) end
+    if not made[1] and not args.target then caller:fail(2, "name the session to take down") end
+    layout.down(made[1] or cli.target(args, caller).session)
   end,
 }
 

@@ -112,7 +112,7 @@ function Description:pane(pane)
   local cwd = started.cwd
   if unit and unit.keys and (node.command or follows(unit.keys, last)) then
     node.keys = shorten(unit.keys)
-  elseif not node.command then
+  elseif not node.command or last then -- only a shell marks its commands
     node.keys, cwd = runningLine(pane, last), pane.cwd
   end
   if unit then
@@ -159,7 +159,7 @@ function Description:window(window)
     end
   end
   local name = window.named and window.name or nil
-  if not node.panes and (node.zoom or node.name and (node.name ~= name or panes[1].name)) then
+  if not node.panes and (floats[1] or node.zoom or node.name and (node.name ~= name or panes[1].name)) then
     node = { panes = { node } }
   end
   node.name, node.floats, node.synchronize = name, floats[1] and floats, window.synchronized or nil
@@ -191,7 +191,7 @@ function describe.session(session)
   local cwd = uv.fs_access(session.cwd, "x") and session.cwd or require("lunette.paths").home()
   local self = setmetatable({ cwd = cwd, units = {}, names = {}, notes = {} }, Description)
   local panes, current, env = session:panes(), session.window, session.env
-  for _, entry in ipairs(supervisor.units(panes)) do
+  for _, entry in ipairs(supervisor.wards(panes)) do
     self.units[entry.pane] = entry.pane:get("layout")
   end
   self:nameNeeded(panes)

@@ -23,7 +23,7 @@ function hooks.find(session, place)
   if not layouts[session] then
     local origin = session:get("layoutOrigin")
       or check.fail("its function came from no file, and was lost when the server restarted")
-    layouts[session] = source.evaluate(origin, launch.parseEnv(launch.inheritance(session[1]).envBlock))
+    layouts[session] = source.evaluate(origin, launch.inheritance(session[1]).envBlock)
   end
   local part = assert(layouts[session])
   for name in place:gmatch("%w+") do

@@ -40,13 +40,6 @@ function layout.list()
   return require("lunette.layout.source").list()
 end
 
----@param file string
----@return string cwd for a layout that names none
-local function defaultCwd(file)
-  local folder = paths.parent(file)
-  return folder == require("lunette.layout.source").folder() and launch.callerCwd() or folder
-end
-
 ---Runs a layout file and returns its table, with `cwd` made absolute. A `.lunette.lua` must have been trusted.
 ---@param file string
 ---@param args? string[]
@@ -72,29 +65,20 @@ function layout.origin(session)
 end
 
 ---The session that runs a layout: the one of its name; or, as it may have none or have been renamed, one made from it.
----@param origin lunette.Origin
----@param name any
+---@param name? string
+---@param identity string
 ---@return lunette.Session?
-local function findRunning(origin, name)
-  local named = name ~= nil and sessions.find(tostring(name))
+local function findRunning(name, identity)
+  local named = name and sessions.find(name)
   if named then return named end
   for _, session in ipairs(object.wrapAll("session")) do
-    local other = session:get("layoutOrigin")
-    local same = other
-      and other.name == name
-      and table.concat(other.args, "\0") == table.concat(origin.args, "\0")
-    if
-      same
-      and (other.cwd == origin.cwd or name)
-      and uv.fs_realpath(other.file) == uv.fs_realpath(origin.file)
-    then
-      return session
-    end
+    if session:get("layoutIdentity") == identity then return session end
   end
 end
 
 ---@class lunette.UpOptions
 ---@field args? string[] for a layout that is a function
+---@field cwd? string where it is asked for; by default the caller's directory
 ---@field name? string the session's, in place of the layout's own
 ---@field cols? integer the size of its windows until a client shows them
 ---@field rows? integer
@@ -106,15 +90,19 @@ end
 ---@return boolean started
 function layout.up(name, options)
   local source = require "lunette.layout.source"
-  options = check.fields(options, { args = "table", name = "string", cols = "integer", rows = "integer" })
-  local file = source.find(check.value(name, "string|integer?", "the layout") and tostring(name))
-  local origin = source.open(file, options.args)
-  local spec = source.evaluate(origin)
-  local wanted = options.name or (type(spec.name) == "string" or math.type(spec.name)) and spec.name or nil
-  origin.name, origin.cwd = wanted, not spec.cwd and defaultCwd(file) or nil
+  options = check.fields(options, { args = "table", cwd = "string", name = "string", cols = "integer", rows = "integer" })
+  local here = paths.resolve(options.cwd or ".", launch.callerCwd())
+  local file = source.find(check.value(name, "string|integer?", "the layout") and tostring(name), here)
+  local origin, folder = source.open(file, options.args, here), paths.parent(file)
+  local spec, cwd = source.evaluate(origin), folder == source.folder() and here or folder
+  local wanted = options.name or spec.name and tostring(spec.name)
+  local identity = table.concat(
+    { uv.fs_realpath(file), wanted or tostring(spec.cwd or uv.fs_realpath(cwd)), table.unpack(origin.args) },
+    "\0"
+  )
   local plan
   while true do
-    local running = findRunning(origin, wanted)
+    local running = findRunning(wanted, identity)
     local phase = running and running:get("layoutPhase")
     if phase == "building" or phase == "stopping" then
       events.await(phase == "building" and "layout built" or "down " .. assert(running)[1])
@@ -125,18 +113,18 @@ function layout.up(name, options)
     else
       plan = require "lunette.layout.plan"(spec, {
         file = file,
-        base = paths.parent(file),
-        cwd = defaultCwd(file),
+        base = folder,
+        cwd = cwd,
         cols = options.cols,
         rows = options.rows,
       })
     end
   end
-  local stem = source.needsTrust(file) and paths.parent(file):match("[^/]+$")
+  local stem = source.needsTrust(file) and folder:match("[^/]+$")
     or file:match("([^/]*)$"):gsub("%.lua$", "")
   stem = require("lunette.text").new((stem:gsub("[:%%]", "-"))):string()
   plan.name = options.name or plan.name or sessions.freeName(stem ~= "" and stem or nil)
-  local ok, session = pcall(require "lunette.layout.build", plan, spec, origin)
+  local ok, session = pcall(require "lunette.layout.build", plan, spec, origin, identity)
   if not ok then error(("%s: %s"):format(file, session), 0) end
   return session, true
 end
@@ -149,6 +137,7 @@ end
 ---@return "timeout"|"failed"|nil code
 function layout.wait(session, onProgress)
   object.id(session, "session")
+  if launch.dry then return true end
   return require("lunette.layout.supervisor").wait(
     session,
     check.value(onProgress, "function?", "onProgress")

@@ -1,5 +1,6 @@
 -- Layout files: finding them, trusting them and running them.
 local check = require "lunette.check"
+local launch = require "lunette.launch"
 local paths = require "lunette.paths"
 local task = require "lunette.task"
 local uv = require "luv"
@@ -11,8 +12,7 @@ local BYTES_MAX = 4 << 20
 ---@field file string
 ---@field args string[]
 ---@field text string
----@field name? string|integer that was asked for
----@field cwd? string where it was started, if the layout names no directory
+---@field here string where it was asked for, which its code finds in `$PWD`
 
 local source = {}
 
@@ -33,9 +33,10 @@ function source.list()
 end
 
 ---@param name? string a layout's name, a file, or a folder; without it, the project's file here or above
+---@param cwd? string
 ---@return string file
-function source.find(name)
-  local cwd = require("lunette.launch").callerCwd()
+function source.find(name, cwd)
+  cwd = cwd or launch.callerCwd()
   if not name then
     local folder = cwd
     while not uv.fs_lstat(paths.resolve(source.PROJECT_FILE, folder)) do
@@ -127,7 +128,7 @@ end
 
 ---Calls `fn` as a task whose commands and relative paths start in `cwd`, and waits for it.
 ---@param cwd string
----@param env? table<string, string> in place of the running task's
+---@param env table<string, string> in place of the running task's
 ---@param fn function
 ---@return any
 function source.within(cwd, env, fn, ...)
@@ -143,9 +144,10 @@ function source.within(cwd, env, fn, ...)
 end
 
 ---@param origin lunette.Origin
----@param env? table<string, string>
+---@param envBlock? string by default the caller's
 ---@return lunette.Layout
-function source.evaluate(origin, env)
+function source.evaluate(origin, envBlock)
+  local env = check.merge(launch.parseEnv(envBlock or launch.callerEnv()), { PWD = origin.here })
   local globals = setmetatable({ lunette = require "lunette" }, { __index = _G })
   local chunk, problem = load(origin.text:gsub("^#[^\n]*", ""), "@" .. origin.file, "t", globals)
   ---Lua shortens a long path in its messages.
@@ -169,15 +171,16 @@ end
 
 ---@param file string
 ---@param args? string[]
+---@param here? string
 ---@return lunette.Origin
-function source.open(file, args)
+function source.open(file, args, here)
   if file:find("%.ya?ml$") or file:find("%.json$") then
     check.fail("%s is not Lua; `lunette import` turns a tmuxp or tmuxinator file into a layout", file)
   end
   local text = source.read(file)
   local reason = source.distrust(file, text)
   if reason then check.fail("%s; read it, then run `lunette trust` in its folder", reason) end
-  return { file = file, args = args or {}, text = text }
+  return { file = file, args = args or {}, text = text, here = here or launch.callerCwd() }
 end
 
 return source

@@ -93,8 +93,8 @@ end
 ---@param session lunette.Session
 local function stopPanes(session)
   local panes, planned = session:panes(), {}
-  local entries = supervisor.units(panes)
-  supervisor.dismiss(panes)
+  local entries = supervisor.wards(panes)
+  supervisor.dismiss(entries)
   for _, entry in ipairs(entries) do
     planned[entry.pane] = true
   end

@@ -328,7 +328,6 @@ local HANDLERS = {
     for _, dependent in ipairs(state == "ready" and ward.dependents or {}) do
       dependent.unit.pending[ward.pane[1]] = nil
     end
-    wards[ward.pane[1]] = nil
   end,
 }
 
@@ -336,7 +335,8 @@ detach(function()
   for name, handle in pairs(HANDLERS) do
     events.on(name --[[@as lunette.EventName]], function(event)
       local ward = wards[event.pane[1]]
-      if ward then handle(ward) end
+      if ward and ward.unit.state ~= "stopped" then handle(ward) end
+      if name == "paneClosed" then wards[event.pane[1]] = nil end
     end)
   end
 end)
@@ -367,53 +367,43 @@ function Ward:resume()
   if pane.exited then self:exited() end
 end
 
----Takes on those of these panes that belong to a layout. It returns once all that can start have been started.
----@param panes lunette.Pane[]
-function supervisor.adopt(panes)
-  local admitted = {}
-  for i, entry in ipairs(supervisor.units(panes)) do
-    admitted[i] = not wards[entry.pane[1]] and admit(entry.pane, entry.unit)
-  end
-  lunette
-    .persist(function()
-      for _, ward in ipairs(admitted) do
-        -- One that has a job or a start of its own was set going by a pane before it.
-        if ward and wards[ward.pane[1]] and not (ward.pane.closed or ward.startedAt or ward.jobs.hold) then
-          ward:resume()
-        end
-        pace()
-      end
-    end)
-    :wait()
-end
-
 ---Those of these panes that belong to a layout, in the order of starting.
 ---@param panes lunette.Pane[]
----@return { pane: lunette.Pane, unit: lunette.Unit }[]
-function supervisor.units(panes)
-  local found = {}
+---@return lunette.Ward[]
+function supervisor.wards(panes)
+  local stored, found = {}, {}
   for _, pane in ipairs(panes) do
-    local ward = wards[pane[1]]
-    local unit = ward and ward.unit or not pane.closed and pane:get("layout")
-    found[#found + 1] = unit and { pane = pane, unit = unit } or nil
+    local unit = wards[pane[1]] and wards[pane[1]].unit or not pane.closed and pane:get("layout")
+    stored[#stored + 1] = unit and { pane = pane, unit = unit } or nil
     pace()
   end
-  table.sort(found, function(a, b)
+  table.sort(stored, function(a, b)
     return a.unit.order < b.unit.order
   end)
+  for _, entry in ipairs(stored) do
+    found[#found + 1] = wards[entry.pane[1]] or not entry.pane.closed and admit(entry.pane, entry.unit) or nil
+  end
   return found
 end
 
----Nothing is started in these panes any more.
+---Sets these panes going. It returns once all that can start have been started, and goes on if its caller is interrupted.
 ---@param panes lunette.Pane[]
-function supervisor.dismiss(panes)
-  for _, pane in ipairs(panes) do
-    local ward = wards[pane[1]]
-    wards[pane[1]] = nil
-    if ward then
-      ward:release()
-      ward.unit.state = "stopped"
+function supervisor.adopt(panes)
+  lunette.persist(function()
+    for _, ward in ipairs(supervisor.wards(panes)) do
+      -- One that is held or has started here was set going by a pane before it.
+      if not (ward.pane.closed or ward.startedAt or ward.jobs.hold or ward.unit.state == "stopped") then ward:resume() end
+      pace()
     end
+  end):wait()
+end
+
+---Nothing is started in these panes any more.
+---@param dismissed lunette.Ward[]
+function supervisor.dismiss(dismissed)
+  for _, ward in ipairs(dismissed) do
+    ward:release()
+    ward.unit.state = "stopped"
   end
   events.signal("layout settled")
 end
@@ -425,7 +415,7 @@ end
 ---@return string? problem
 ---@return "timeout"|"failed"|nil code
 function supervisor.wait(session, onProgress)
-  local entries, began, report = supervisor.units(session:panes()), uv.now(), onProgress or function() end
+  local entries, began, report = supervisor.wards(session:panes()), uv.now(), onProgress or function() end
   ---@param unit lunette.Unit
   local function tell(unit)
     if unit.state == "waiting" and next(unit.pending) then
