@@ -1,6 +1,6 @@
 -- An editor beside two shells, for any folder: `lunette up dev`, or `lunette up dev ~/src/shop`.
 return function(folder)
-  local here = os.getenv("PWD")
+  local here = assert(os.getenv("PWD"))
   folder = folder and (folder:find("^[/~]") and folder or here .. "/" .. folder) or here
   return {
     name = folder:match("([^/]+)/*$"),

@@ -1,6 +1,6 @@
 -- Runs the Procfile of the current folder, a pane for each line: `lunette up procfile`, or `lunette up procfile Procfile.dev`.
 return function(file)
-  local folder, panes = os.getenv("PWD"), {}
+  local folder, panes = assert(os.getenv("PWD")), {}
   for line in io.lines(folder .. "/" .. (file or "Procfile")) do
     local name, command = line:gsub("^\u{feff}", ""):match("^([^#%s:]+):%s*(.-)%s*$")
     if name then

@@ -10,8 +10,17 @@ return function(port)
         name = "services",
         preset = "main",
         panes = {
-          { name = "db", command = 'redis-server --bind 127.0.0.1 --port $PORT --save ""', ready = { port = port } },
-          { name = "seed", command = "redis-cli -p $PORT rpush jobs hello", after = "db", ready = { exit = true } },
+          {
+            name = "db",
+            command = 'redis-server --bind 127.0.0.1 --port $PORT --save ""',
+            ready = { port = port },
+          },
+          {
+            name = "seed",
+            command = "redis-cli -p $PORT rpush jobs hello",
+            after = "db",
+            ready = { exit = true },
+          },
           {
             name = "worker",
             command = "redis-cli -p $PORT -r -1 blpop jobs 0",

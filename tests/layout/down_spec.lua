@@ -17,41 +17,51 @@ end
 
 describe("down", function()
   it("stops each pane before those that it needs, and then runs onStop", function()
-    local server <close> = up([[return { onStop = "echo hook >>stops", panes = {
+    local server <close> = up(
+      [[return { onStop = "echo hook >>stops", panes = {
       { name = "web", keys = "./service web 0.5", after = "api", ready = "^up" },
       { name = "db", command = { "./service", "db" }, ready = "up", restart = "always" },
       { name = "api", command = { "./service", "api", 0.4 }, after = "db", ready = "up" },
-    } }]], { files = FILES, shell = "bash" })
+    } }]],
+      { files = FILES, shell = "bash" }
+    )
     server:ok("down", "app")
     assert.equal("web\napi\ndb\nhook\n", server:read("stops"))
   end)
 
-  it("leaves no process: not one that ignores TERM, a daemon, an orphan, or that of a closed pane or a hook", function()
-    local server <close> = up([[return { onStart = "setsid ./stubborn hook >/dev/null 2>&1 &", preset = "tiled", panes = {
+  it(
+    "leaves no process: not one that ignores TERM, a daemon, an orphan, or that of a closed pane or a hook",
+    function()
+      local server <close> = up(
+        [[return { onStart = "setsid ./stubborn hook >/dev/null 2>&1 &", preset = "tiled", panes = {
       { command = "./stubborn plain", graceMs = 200 },
       { keys = "setsid ./stubborn daemon &" },
       { keys = "(env -i ./stubborn orphan &)" },
       { name = "gone", command = "setsid ./stubborn closed & until [ -s closed.pid ]; do sleep 0.02; done" },
-    } }]], { files = FILES })
-    server:ok("new", "-d", "-s", "other", "--", "./stubborn", "other")
-    local pids = {}
-    for _, name in ipairs({ "hook", "plain", "daemon", "orphan", "closed" }) do
-      pids[name] = pid(server, name)
-      assert.is_true(Server.isRunning(pids[name]), name)
+    } }]],
+        { files = FILES }
+      )
+      server:ok("new", "-d", "-s", "other", "--", "./stubborn", "other")
+      local pids = {}
+      for _, name in ipairs({ "hook", "plain", "daemon", "orphan", "closed" }) do
+        pids[name] = pid(server, name)
+        assert.is_true(Server.isRunning(pids[name]), name)
+      end
+      server:waitUntil(function()
+        return not panes(server).gone
+      end)
+      server:ok("down", "app")
+      for name, number in pairs(pids) do
+        assert.is_false(Server.isRunning(number), name)
+      end
+      assert.is_true(Server.isRunning(pid(server, "other")))
+      assert.equal(1, #server:json("ls", "--json"))
     end
-    server:waitUntil(function()
-      return not panes(server).gone
-    end)
-    server:ok("down", "app")
-    for name, number in pairs(pids) do
-      assert.is_false(Server.isRunning(number), name)
-    end
-    assert.is_true(Server.isRunning(pid(server, "other")))
-    assert.equal(1, #server:json("ls", "--json"))
-  end)
+  )
 
   it("goes by where a pane is now", function()
-    local server <close> = up([[return { windows = { {}, { command = "./stubborn left" } } }]], { files = FILES })
+    local server <close> =
+      up([[return { windows = { {}, { command = "./stubborn left" } } }]], { files = FILES })
     server:ok("new", "-d", "-s", "other")
     server:ok("window", "-t", "other", "--", "sh", "-c", "setsid ./service came & echo $! >came.pid; cat")
     local left, came = pid(server, "left"), pid(server, "came")
@@ -63,7 +73,8 @@ describe("down", function()
   end)
 
   it("finishes when it is typed inside the session", function()
-    local server <close> = world([[return { onStop = { "touch", "all done" }, panes = { "./service a", {} } }]], { files = FILES })
+    local server <close> =
+      world([[return { onStop = { "touch", "all done" }, panes = { "./service a", {} } }]], { files = FILES })
     local screen <close> = Screen.start({ server = server, args = { "up", "app.lua" } })
     screen:expectText("up")
     server:ok("send", "-t", panes(server)[2].id, "lunette down app\r")
@@ -72,8 +83,10 @@ describe("down", function()
   end)
 
   it("starts nothing that was waiting, and tells an up -d", function()
-    local server <close> = world([[return { panes = {
-      { name = "a", command = "trap 'echo up; exit' TERM; sleep 99 & wait", ready = "up" }, { command = "touch b", after = "a" } } }]])
+    local server <close> = world(
+      [[return { panes = {
+      { name = "a", command = "trap 'echo up; exit' TERM; sleep 99 & wait", ready = "up" }, { command = "touch b", after = "a" } } }]]
+    )
     local process = server:spawn("up", "-d", "app.lua")
     server:waitUntil(function()
       return process.stderr:find("waiting for a")
@@ -87,7 +100,10 @@ describe("down", function()
     local server <close> = up([[return { onStop = "echo why; exit 2", panes = { {} } }]])
     server:ok("new", "-d", "-s", "other")
     local result = server:cli("down", "app")
-    assert.same({ 1, "why\nlunette: onStop failed: it ended with status 2\n" }, { result.status, result.stderr })
+    assert.same(
+      { 1, "why\nlunette: onStop failed: it ended with status 2\n" },
+      { result.status, result.stderr }
+    )
     holds(server:cli("down", "app").stderr, "no session named 'app'")
   end)
 end)
@@ -95,7 +111,8 @@ end)
 describe("a real stack", function()
   it("comes up in order, has its worker restarted, and goes down", function()
     local port = helpers.freePort()
-    local server <close> = world(([[return {
+    local server <close> = world(
+      ([[return {
       env = { PORT = %d },
       panes = {
         { name = "editor", command = { "vim", "-u", "NONE", "notes" }, size = "50%%", focus = true },
@@ -103,14 +120,18 @@ describe("a real stack", function()
           { name = "worker", command = "./worker", after = "db", ready = "working", restart = "onFailure" },
           { name = "db", command = 'sleep 0.3; exec redis-server --bind 127.0.0.1 --port $PORT --save ""', ready = %d },
         } },
-      } }]]):format(port, port), { files = {
-      notes = "things to do\n",
-      worker = [[#!/bin/sh -e
+      } }]]):format(port, port),
+      {
+        files = {
+          notes = "things to do\n",
+          worker = [[#!/bin/sh -e
 echo "working, start $(redis-cli -p $PORT incr starts)"
 echo $$ >worker.pid
 while :; do echo "did $(redis-cli -p $PORT blpop jobs 0 | tail -n 1)"; done
 ]],
-    } })
+        },
+      }
+    )
     server:ok("up", "-d", "app.lua")
     local screen <close> = Screen.start({ server = server, args = { "up", "app.lua" } })
     screen:expectText("things to do")
@@ -119,7 +140,14 @@ while :; do echo "did $(redis-cli -p $PORT blpop jobs 0 | tail -n 1)"; done
 
     uv.kill(pid(server, "worker"), "sigkill")
     screen:expectText("working, start 2")
-    server:run({ require("tests.support.files").which("redis-cli"), "-p", tostring(port), "rpush", "jobs", "this" })
+    server:run({
+      require("tests.support.files").which("redis-cli"),
+      "-p",
+      tostring(port),
+      "rpush",
+      "jobs",
+      "this",
+    })
     screen:expectText("did this")
     assert.equal(before.db.pid, panes(server).db.pid)
 

@@ -5,17 +5,20 @@ local helpers = require("tests.layout.helpers")
 local panes = helpers.panes
 
 local function withExample(name, others, env)
-  others[".config/lunette/layouts/" .. name .. ".lua"] = assert(files.read("config/layouts/" .. name .. ".lua"))
+  others[".config/lunette/layouts/" .. name .. ".lua"] =
+    assert(files.read("config/layouts/" .. name .. ".lua"))
   return Server.start({ files = others, env = env })
 end
 
 describe("the example", function()
   it("of the manual comes up", function()
-    local server <close> = helpers.world(files.read("docs/layouts.md"):match("```lua\n(.-)```"), { files = {
-      ["src/shop/README"] = "",
-      ["bin/nvim"] = "#!/bin/sh\nexec cat\n",
-      ["bin/make"] = '#!/bin/sh\necho "$1 on $PORT: accepting connections"\nexec cat\n',
-    } })
+    local server <close> = helpers.world(files.read("docs/layouts.md"):match("```lua\n(.-)```"), {
+      files = {
+        ["src/shop/README"] = "",
+        ["bin/nvim"] = "#!/bin/sh\nexec cat\n",
+        ["bin/make"] = '#!/bin/sh\necho "$1 on $PORT: accepting connections"\nexec cat\n',
+      },
+    })
     server:ok("up", "-d", "app.lua", "-x", "200", { env = { PATH = server:path("bin:") .. server.env.PATH } })
     server:expectCapture(panes(server).api.id, "serve on 3000")
     server:expectCapture("shop:git", "git status")

@@ -8,9 +8,11 @@ local function import(name, text, env)
   local server <close> = Server.start({ files = { ["p/" .. name] = text } })
   local result = server:cli("import", "p/" .. name)
   assert.equal(0, result.status, result.stderr)
-  local globals = { os = { getenv = function(variable)
-    return env[variable]
-  end } }
+  local globals = { os = {
+    getenv = function(variable)
+      return env[variable]
+    end,
+  } }
   return assert(load(result.stdout, "=layout", "t", globals))(), result.stderr, result.stdout
 end
 
@@ -54,11 +56,16 @@ describe("import", function()
       cwd = "~/p/src",
       env = { PORT = "3000", DEBUG = "yes" },
       windows = {
-        { name = "código", preset = "main", synchronize = true, panes = {
-          { keys = ". env.sh", size = "70%" },
-          { keys = { ". env.sh", "make", { "make test", enter = false, delayMs = 1500 } }, focus = true },
-          { command = "python3", keys = ". env.sh" },
-        } },
+        {
+          name = "código",
+          preset = "main",
+          synchronize = true,
+          panes = {
+            { keys = ". env.sh", size = "70%" },
+            { keys = { ". env.sh", "make", { "make test", enter = false, delayMs = 1500 } }, focus = true },
+            { command = "python3", keys = ". env.sh" },
+          },
+        },
         { name = "late", cwd = "log", keys = ". env.sh" },
       },
     }, layout)
@@ -70,7 +77,10 @@ describe("import", function()
 
   it("reads CRLF and a byte-order mark like a clean file", function()
     local text = WORKSPACE:gsub("before_script[^\n]*", "")
-    assert.equal(select(3, import("w.yaml", text)), (select(3, import("w.yaml", "\u{feff}" .. text:gsub("\n", "\r\n")))))
+    assert.equal(
+      select(3, import("w.yaml", text)),
+      (select(3, import("w.yaml", "\u{feff}" .. text:gsub("\n", "\r\n"))))
+    )
   end)
 
   it("reads JSON, and puts in variables when the layout runs", function()
@@ -83,12 +93,16 @@ describe("import", function()
     assert.same({
       name = "12",
       cwd = "/50%/$UNSET",
-      windows = { { name = "🌙", preset = "evenDown", panes = { {}, { keys = { { "ls {/50%}", enter = false } } } } } },
+      windows = {
+        { name = "🌙", preset = "evenDown", panes = { {}, { keys = { { "ls {/50%}", enter = false } } } } },
+      },
     }, layout)
   end)
 
   it("carries over a tmuxinator project", function()
-    local layout, said = import("p.yml", [[
+    local layout, said = import(
+      "p.yml",
+      [[
 base: &base { pre: [a, b] }
 name: shop
 root: ~/shop
@@ -107,7 +121,8 @@ windows:
         - vim
         - logs: [cd log, tail -f x]
   - ~:
-]])
+]]
+    )
     assert.same({
       name = "shop",
       cwd = "~/shop",
@@ -115,10 +130,16 @@ windows:
       onStop = "make clean\ntrue",
       windows = {
         { name = "no", keys = { "nvm use", "yes" } },
-        { name = "1.10", cwd = "api", preset = "tiled", focus = true, panes = {
-          { keys = { "nvm use", "a && b", "vim" } },
-          { name = "logs", keys = { "nvm use", "a && b", "cd log", "tail -f x" }, focus = true },
-        } },
+        {
+          name = "1.10",
+          cwd = "api",
+          preset = "tiled",
+          focus = true,
+          panes = {
+            { keys = { "nvm use", "a && b", "vim" } },
+            { name = "logs", keys = { "nvm use", "a && b", "cd log", "tail -f x" }, focus = true },
+          },
+        },
         { keys = "nvm use" },
       },
     }, layout)
@@ -126,13 +147,25 @@ windows:
   end)
 
   local function withLayout(layout, panes)
-    return ("name: app\nwindows:\n- w:\n    layout: '%s'\n    panes: [%s]\n"):format(layout, ("~, "):rep(panes))
+    return ("name: app\nwindows:\n- w:\n    layout: '%s'\n    panes: [%s]\n"):format(
+      layout,
+      ("~, "):rep(panes)
+    )
   end
 
   for name, case in pairs({
-    ["with ids"] = { "7a1c,80x24,0,0{25x24,0,0,1,54x24,26,0[54x17,26,0,2,54x6,26,18,3]}", "1,1 25x24", "27,1 54x17", "27,19 54x6" },
+    ["with ids"] = {
+      "7a1c,80x24,0,0{25x24,0,0,1,54x24,26,0[54x17,26,0,2,54x6,26,18,3]}",
+      "1,1 25x24",
+      "27,1 54x17",
+      "27,19 54x6",
+    },
     ["without ids"] = { "7a1c,80x24,0,0[80x5,0,0,80x18,0,6]", "1,1 80x5", "1,7 80x18" },
-    ["with a cell too many"] = { "7a1c,80x24,0,0{20x24,0,0,1,20x24,21,0,2,38x24,42,0,3}", "1,1 20x24", "22,1 59x24" },
+    ["with a cell too many"] = {
+      "7a1c,80x24,0,0{20x24,0,0,1,20x24,21,0,2,38x24,42,0,3}",
+      "1,1 20x24",
+      "22,1 59x24",
+    },
   }) do
     it("keeps the cells of a tmux layout string " .. name, function()
       local server <close> = helpers.up((select(3, import("p.yml", withLayout(case[1], #case - 1)))))
@@ -141,7 +174,10 @@ windows:
   end
 
   it("tiles a window whose layout it cannot use, and says so", function()
-    for layout, why in pairs({ ["7a1c,80x24,0,0{25x24,0,0,1"] = "not a layout", ["7a1c,80x24,0,0,1"] = "room for 1 of the 2" }) do
+    for layout, why in pairs({
+      ["7a1c,80x24,0,0{25x24,0,0,1"] = "not a layout",
+      ["7a1c,80x24,0,0,1"] = "room for 1 of the 2",
+    }) do
       local result, said = import("p.yml", withLayout(layout, 2))
       assert.equal("tiled", result.windows[1].preset)
       holds(said, why)
@@ -150,13 +186,19 @@ windows:
 
   it("keeps any text a string", function()
     local text = [==[a" .. error('x') .. "]] \ ]=] ' ]==] .. "\n\r\27[2J\u{202e}\u{85}end"
-    local layout, said, source = import("w.json", require("dkjson").encode({
-      session_name = "s",
-      environment = { [text:gsub("=", "")] = text, ["end"] = "1" },
-      [text] = 1,
-      windows = { { panes = { text } } },
-    }))
-    assert.same({ name = "s", env = { [text:gsub("=", "")] = text, ["end"] = "1" }, windows = { { keys = text } } }, layout)
+    local layout, said, source = import(
+      "w.json",
+      require("dkjson").encode({
+        session_name = "s",
+        environment = { [text:gsub("=", "")] = text, ["end"] = "1" },
+        [text] = 1,
+        windows = { { panes = { text } } },
+      })
+    )
+    assert.same(
+      { name = "s", env = { [text:gsub("=", "")] = text, ["end"] = "1" }, windows = { { keys = text } } },
+      layout
+    )
     assert.is_nil((source .. said):find("[\r\27]"))
   end)
 

@@ -14,27 +14,33 @@ local GREEDY = "sleep 0.3; sh -c 'stty -icanon min 0 time 1; cat >/dev/null; stt
 describe("keys", function()
   for _, integrated in ipairs({ true, false }) do
     for _, shell in ipairs({ "bash", "zsh", "fish", not integrated and "sh" or nil }) do
-      it(("reach %s once each, %s the integration"):format(shell, integrated and "with" or "without"), function()
-        local server <close> = up([[{ "sleep 0.6", "sh -c 'echo $((6 * 7))'", "echo 'a\tb' >out" }]], {
-          shell = shell,
-          config = ("require('lunette').opt.shellIntegration = %s"):format(integrated),
-          env = { ENV = "$HOME/.bashrc" },
-          files = {
-            [".bashrc"] = "PS1='$ '\n" .. GREEDY,
-            [".zshrc"] = "PS1='$ '\n" .. GREEDY,
-            [".config/fish/conf.d/slow.fish"] = GREEDY,
-          },
-        })
-        -- fish drops a tab, however it comes.
-        assert.equal(shell == "fish" and "ab\n" or "a\tb\n", server:expectFile("out", "\n"))
-        local screen = server:expectCapture("app", "\n42\n")
-        assert.same({ 1, 1 }, { count(screen, "sleep 0.6"), count(screen, "6 * 7") })
-      end)
+      it(
+        ("reach %s once each, %s the integration"):format(shell, integrated and "with" or "without"),
+        function()
+          local server <close> = up([[{ "sleep 0.6", "sh -c 'echo $((6 * 7))'", "echo 'a\tb' >out" }]], {
+            shell = shell,
+            config = ("require('lunette').opt.shellIntegration = %s"):format(integrated),
+            env = { ENV = "$HOME/.bashrc" },
+            files = {
+              [".bashrc"] = "PS1='$ '\n" .. GREEDY,
+              [".zshrc"] = "PS1='$ '\n" .. GREEDY,
+              [".config/fish/conf.d/slow.fish"] = GREEDY,
+            },
+          })
+          -- fish drops a tab, however it comes.
+          assert.equal(shell == "fish" and "ab\n" or "a\tb\n", server:expectFile("out", "\n"))
+          local screen = server:expectCapture("app", "\n42\n")
+          assert.same({ 1, 1 }, { count(screen, "sleep 0.6"), count(screen, "6 * 7") })
+        end
+      )
     end
   end
 
   it("go on through a continuation prompt, and into a shell that a line has started", function()
-    local server <close> = up([[{ "cat >out <<E\none\nE", "X=inner sh", "echo $X >>out", "X=editor bash", "echo $X >>out" }]], { shell = "bash" })
+    local server <close> = up(
+      [[{ "cat >out <<E\none\nE", "X=inner sh", "echo $X >>out", "X=editor bash", "echo $X >>out" }]],
+      { shell = "bash" }
+    )
     assert.equal("one\ninner\neditor\n", server:expectFile("out", "editor"))
   end)
 
@@ -43,7 +49,9 @@ describe("keys", function()
       local server <close> = up([[{ "./ask", "echo next >out" }]], {
         shell = "bash",
         files = {
-          ask = ("#!/bin/sh\nstty %s; printf 'Password: '; sleep 0.8; touch waited; head -n 1 >got; stty sane\n"):format(modes),
+          ask = ("#!/bin/sh\nstty %s; printf 'Password: '; sleep 0.8; touch waited; head -n 1 >got; stty sane\n"):format(
+            modes
+          ),
         },
       })
       server:expectFile("waited")
@@ -54,7 +62,9 @@ describe("keys", function()
   end
 
   it("may wait for a pattern, or be left unsent", function()
-    local server <close> = up([[{ "sh -c 'echo Na''me?; head -n 1 >out'", { "Ada", waitFor = "Name" }, { "touch never", enter = false } }]])
+    local server <close> = up(
+      [[{ "sh -c 'echo Na''me?; head -n 1 >out'", { "Ada", waitFor = "Name" }, { "touch never", enter = false } }]]
+    )
     server:expectFile("out", "Ada")
     server:expectCapture("app", "$ touch never")
     assert.is_false(server:exists("never"))

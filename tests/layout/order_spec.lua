@@ -35,7 +35,10 @@ describe("the order of starting", function()
     assert.is_nil(process.status)
     server:write("go", "")
     assert.equal(0, process:wait().status)
-    assert.matches("a: started, waiting for the pattern 'is up'\n.*a: ready.*b: ready.*c: ready", process.stderr)
+    assert.matches(
+      "a: started, waiting for the pattern 'is up'\n.*a: ready.*b: ready.*c: ready",
+      process.stderr
+    )
   end)
 
   it("waits for a clean exit, and keeps that pane", function()
@@ -122,9 +125,13 @@ describe("the order of starting", function()
   end)
 
   it("does not take the run before for this one", function()
-    local server <close> = world(chain(([[command = %q, ready = { pattern = "^up", timeoutMs = 300 }]]):format(
-      "test -e again || { " .. gate("late") .. "; echo up; }; cat"
-    )))
+    local server <close> = world(
+      chain(
+        ([[command = %q, ready = { pattern = "^up", timeoutMs = 300 }]]):format(
+          "test -e again || { " .. gate("late") .. "; echo up; }; cat"
+        )
+      )
+    )
     assert.equal(124, server:cli("up", "-d", "app.lua").status)
     server:write("late", "")
     local id = panes(server).a.id

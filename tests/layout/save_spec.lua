@@ -56,7 +56,8 @@ return {
   end
 
   it("keeps a lone pane's folder and variables from a float", function()
-    local server <close> = helpers.up([[return { panes = { { cwd = "/", env = { A = 1 } } }, floats = { "cat" } }]])
+    local server <close> =
+      helpers.up([[return { panes = { { cwd = "/", env = { A = 1 } } }, floats = { "cat" } }]])
     local window = load(server:ok("save", "-t", "app"))().windows[1]
     assert.same({ { cwd = "/", env = { A = "1" } } }, window.panes)
     assert.same({}, { window.cwd, window.env, window.floats[1].cwd })

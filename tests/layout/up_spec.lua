@@ -8,7 +8,9 @@ local holds, panes, up, world = helpers.holds, helpers.panes, helpers.up, helper
 local COUNTED = [[return { onStart = "sleep 0.2; echo >>hooks", panes = { "echo >>runs; cat" } }]]
 
 local function sessions(server)
-  return server:value("local names = {} for i, s in ipairs(lunette.sessions()) do names[i] = s.name end return names")
+  return server:value(
+    "local names = {} for i, s in ipairs(lunette.sessions()) do names[i] = s.name end return names"
+  )
 end
 
 describe("up", function()
@@ -31,7 +33,9 @@ describe("up", function()
   end)
 
   it("finds a name in layouts/, and starts it in the caller's folder", function()
-    local server <close> = Server.start({ files = { [".config/lunette/layouts/dev.lua"] = "return { panes = { {} } }", ["p/x"] = "" } })
+    local server <close> = Server.start({
+      files = { [".config/lunette/layouts/dev.lua"] = "return { panes = { {} } }", ["p/x"] = "" },
+    })
     server:ok("up", "-d", "dev", { cwd = "p" })
     assert.equal(server:path("p"), panes(server)[1].cwd)
     assert.same({ "dev" }, server:value("lunette.layout.list()"))
@@ -39,10 +43,12 @@ describe("up", function()
   end)
 
   it("switches the client from inside a pane, and is in the palette", function()
-    local screen <close> = Screen.start({ files = {
-      [".config/lunette/layouts/one.lua"] = "return { panes = { 'echo first layout; cat' } }",
-      [".config/lunette/layouts/two.lua"] = "return { panes = { 'echo second layout; cat' } }",
-    } })
+    local screen <close> = Screen.start({
+      files = {
+        [".config/lunette/layouts/one.lua"] = "return { panes = { 'echo first layout; cat' } }",
+        [".config/lunette/layouts/two.lua"] = "return { panes = { 'echo second layout; cat' } }",
+      },
+    })
     screen:expectText("$")
     screen:type("lunette up one\r")
     screen:expectText("first layout")
@@ -60,8 +66,11 @@ describe("up", function()
   end)
 
   it("runs onStart before any pane, with the session's folder and environment", function()
-    local server <close> = up([[return { cwd = "p", env = { A = "b" }, panes = { "cat made >seen; cat" },
-      onStart = function(session) lunette.run("sleep 0.1; echo $A " .. session.name .. " >made") end }]], { files = { ["p/x"] = "" } })
+    local server <close> = up(
+      [[return { cwd = "p", env = { A = "b" }, panes = { "cat made >seen; cat" },
+      onStart = function(session) lunette.run("sleep 0.1; echo $A " .. session.name .. " >made") end }]],
+      { files = { ["p/x"] = "" } }
+    )
     server:expectFile("p/seen", "b app")
   end)
 
@@ -113,7 +122,11 @@ describe("a project's file", function()
       screen:expectText("--[[\u{fffd}[8m]]io.open")
       assert.is_false(server:exists("shop/evaluated"))
       screen:type(answer .. "\r")
-      if answer == "y" then screen:expectText("$") else assert.equal(1, screen:waitExit()) end
+      if answer == "y" then
+        screen:expectText("$")
+      else
+        assert.equal(1, screen:waitExit())
+      end
     end
     assert.is_true(server:exists("shop/evaluated"))
   end)
@@ -138,7 +151,9 @@ describe("a bad layout", function()
     server:ok("new", "-d", "-s", "other")
     for layout, message in pairs({
       [second([[{ panes = { {}, { name = "api", comand = "x" } } }]])] = ": windows[2].panes[2] (api): unknown field 'comand'; did you mean 'command'?",
-      [second([[{ cwd = "nowhere" }]])] = ": windows[2]: the directory " .. server:path("nowhere") .. " does not exist",
+      [second([[{ cwd = "nowhere" }]])] = ": windows[2]: the directory "
+        .. server:path("nowhere")
+        .. " does not exist",
       [second([[{ cwd = "app.lua" }]])] = ": windows[2]: " .. server:path("app.lua") .. " is not a directory",
       [second([[{ name = "db" }, { after = "bd" }]])] = ": windows[3]: after: unknown pane 'bd'; did you mean 'db'?",
       [second([[{ name = "a" }, { name = "a" }, { after = "a" }]])] = ": windows[4]: after: both windows[2] and windows[3] are named 'a'",

@@ -81,7 +81,14 @@ commands.down = {
   run = function(args, caller)
     args.target = args.name or args.target
     local made = args.target and lunette.pane(args.target) and {} or madeFrom(args.target)
-    if made[2] then caller:fail(1, "several sessions run that layout, such as '%s' and '%s'; name one", made[1].name, made[2].name) end
+    if made[2] then
+      caller:fail(
+        1,
+        "several sessions run that layout, such as '%s' and '%s'; name one",
+        made[1].name,
+        made[2].name
+      )
+    end
     if not made[1] and not args.target then caller:fail(2, "name the session to take down") end
     layout.down(made[1] or cli.target(args, caller).session)
   end,

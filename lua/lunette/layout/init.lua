@@ -90,7 +90,10 @@ end
 ---@return boolean started
 function layout.up(name, options)
   local source = require "lunette.layout.source"
-  options = check.fields(options, { args = "table", cwd = "string", name = "string", cols = "integer", rows = "integer" })
+  options = check.fields(
+    options,
+    { args = "table", cwd = "string", name = "string", cols = "integer", rows = "integer" }
+  )
   local here = paths.resolve(options.cwd or ".", launch.callerCwd())
   local file = source.find(check.value(name, "string|integer?", "the layout") and tostring(name), here)
   local origin, folder = source.open(file, options.args, here), paths.parent(file)
@@ -120,8 +123,7 @@ function layout.up(name, options)
       })
     end
   end
-  local stem = source.needsTrust(file) and folder:match("[^/]+$")
-    or file:match("([^/]*)$"):gsub("%.lua$", "")
+  local stem = source.needsTrust(file) and folder:match("[^/]+$") or file:match("([^/]*)$"):gsub("%.lua$", "")
   stem = require("lunette.text").new((stem:gsub("[:%%]", "-"))):string()
   plan.name = options.name or plan.name or sessions.freeName(stem ~= "" and stem or nil)
   local ok, session = pcall(require "lunette.layout.build", plan, spec, origin, identity)

@@ -389,13 +389,17 @@ end
 ---Sets these panes going. It returns once all that can start have been started, and goes on if its caller is interrupted.
 ---@param panes lunette.Pane[]
 function supervisor.adopt(panes)
-  lunette.persist(function()
-    for _, ward in ipairs(supervisor.wards(panes)) do
-      -- One that is held or has started here was set going by a pane before it.
-      if not (ward.pane.closed or ward.startedAt or ward.jobs.hold or ward.unit.state == "stopped") then ward:resume() end
-      pace()
-    end
-  end):wait()
+  lunette
+    .persist(function()
+      for _, ward in ipairs(supervisor.wards(panes)) do
+        -- One that is held or has started here was set going by a pane before it.
+        if not (ward.pane.closed or ward.startedAt or ward.jobs.hold or ward.unit.state == "stopped") then
+          ward:resume()
+        end
+        pace()
+      end
+    end)
+    :wait()
 end
 
 ---Nothing is started in these panes any more.

@@ -47,7 +47,12 @@ local function convert(file, text, reader)
   local erb = not text:find("%f[%w_]session_name[\"']?%s*:") and text:find("<%%")
   if erb then
     local line = select(2, text:sub(1, erb):gsub("\n", "")) + 1
-    error(("line %d holds ERB (<%% ... %%>), which is Ruby and cannot be imported; put plain values in its place"):format(line), 0)
+    error(
+      ("line %d holds ERB (<%% ... %%>), which is Ruby and cannot be imported; put plain values in its place"):format(
+        line
+      ),
+      0
+    )
   end
   local isJson = file:lower():find("%.json$") ~= nil
   local ok, document = pcall(decode, text, isJson)
@@ -55,7 +60,8 @@ local function convert(file, text, reader)
   local windows = Reader.isMap(document) and reader:list(document.tabs or document.windows) or {}
   if windows[1] == nil then error("it has no windows, so it is neither a tmuxp nor a tmuxinator file", 0) end
   local isTmuxp = document.session_name or Reader.isMap(windows[1]) and windows[1].window_name
-  local layout, focus = require("lunette.layout.import." .. (isTmuxp and "tmuxp" or "tmuxinator"))(reader, document)
+  local layout, focus =
+    require("lunette.layout.import." .. (isTmuxp and "tmuxp" or "tmuxinator"))(reader, document)
   for i = 2, focus and 0 or #layout.windows do
     focus = focus or asksFocus(layout.windows[i]) and layout.windows[1]
   end

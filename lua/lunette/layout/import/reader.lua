@@ -30,7 +30,9 @@ end
 ---@param value any
 ---@return boolean
 function Reader.isOn(value)
-  return value == true or ({ ["true"] = true, yes = true, on = true, ["1"] = true })[tostring(value):lower()] or value == 1
+  return value == true
+    or ({ ["true"] = true, yes = true, on = true, ["1"] = true })[tostring(value):lower()]
+    or value == 1
 end
 
 ---@param place string
@@ -56,7 +58,9 @@ function Reader:list(value)
   local list = type(value) == "table" and not Reader.isMap(value) and value
     or { value and type(value) ~= "userdata" and value or nil }
   self.entries = self.entries + #list
-  if self.entries > ENTRIES_MAX then error(("the limit is %d windows, panes and commands"):format(ENTRIES_MAX), 0) end
+  if self.entries > ENTRIES_MAX then
+    error(("the limit is %d windows, panes and commands"):format(ENTRIES_MAX), 0)
+  end
   pace()
   return list
 end
@@ -79,12 +83,15 @@ end
 ---@return table map empty for anything else
 function Reader:map(value, place, known)
   if not Reader.isMap(value) then
-    if type(value) == "string" or type(value) == "table" and next(value) then self:lose(place, "keys were expected") end
+    if type(value) == "string" or type(value) == "table" and next(value) then
+      self:lose(place, "keys were expected")
+    end
     return {}
   end
   local names = {}
   for name in pairs(value) do
-    local unknown = known and not (" " .. known:gsub("%s+", " ") .. " "):find(" " .. tostring(name) .. " ", 1, true)
+    local unknown = known
+      and not (" " .. known:gsub("%s+", " ") .. " "):find(" " .. tostring(name) .. " ", 1, true)
     names[#names + 1] = unknown and (place == "" and "" or place .. ".") .. tostring(name) or nil
   end
   table.sort(names)

@@ -80,12 +80,12 @@ end
 ---@param name string the layout
 ---@param place string
 return function(reader, window, panes, name, place)
-  local node, problem = panes[1] or {}, nil
-  node.focus = panes[2] and node.focus or nil
+  local lone, node, problem = panes[1], nil, nil
   if panes[2] then
     node, problem = arrange(name:match("^%s*(.-)%s*$"), panes)
-  elseif node.name or node.cwd and window.cwd or node.env and window.env then
-    node = { panes = panes }
+  else
+    lone.focus = nil
+    node = (lone.name or lone.cwd and window.cwd or lone.env and window.env) and { panes = panes } or lone
   end
   if problem then reader:lose(place .. ".layout", problem) end
   for field, value in pairs(node or { preset = "tiled", panes = panes }) do

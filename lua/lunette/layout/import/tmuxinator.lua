@@ -2,7 +2,8 @@
 local Reader = require "lunette.layout.import.reader"
 local tile = require "lunette.layout.import.tiling"
 
-local PROJECT = [[name project_name root project_root windows tabs pre_window pre_tab rbenv rvm pre on_project_start
+local PROJECT =
+  [[name project_name root project_root windows tabs pre_window pre_tab rbenv rvm pre on_project_start
   on_project_first_start on_project_stop startup_window startup_pane]]
 local WINDOW = "root layout pre panes synchronize focused_pane"
 
@@ -32,7 +33,8 @@ local function named(reader, item, place)
     names[#names + 1] = name
   end
   local function rank(name)
-    return ((" " .. WINDOW .. " "):find(" " .. tostring(name) .. " ", 1, true) and "2" or "1") .. tostring(name)
+    return ((" " .. WINDOW .. " "):find(" " .. tostring(name) .. " ", 1, true) and "2" or "1")
+      .. tostring(name)
   end
   table.sort(names, function(a, b)
     return rank(a) < rank(b)

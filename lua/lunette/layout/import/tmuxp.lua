@@ -77,7 +77,8 @@ local function enter(reader, given, prefix, outer)
       inner.options[name] = value
     end
   end
-  return { cwd = expanded(reader, cwd), env = environment(reader, given.environment, prefix .. "environment") }, inner
+  return { cwd = expanded(reader, cwd), env = environment(reader, given.environment, prefix .. "environment") },
+    inner
 end
 
 ---@param seconds any
@@ -125,7 +126,9 @@ local function sizeMain(reader, window, options, place)
   end
   window.panes[1].size = percent == "" and number or size
   local extent, usual = table.unpack(window.preset == "main" and { "cols", 80 } or { "rows", 24 })
-  if percent == "" and number > usual * 0.8 then reader[extent] = math.max(reader[extent] or 0, number * 5 // 3) end
+  if percent == "" and number > usual * 0.8 then
+    reader[extent] = math.max(reader[extent] or 0, number * 5 // 3)
+  end
 end
 
 ---@param reader lunette.Reader
@@ -140,11 +143,14 @@ local function readWindow(reader, given, place, outer)
     local at = ("%s.panes[%d]"):format(place, i)
     item = Reader.isMap(item) and reader:map(item, at, PANE) or { shell_command = item }
     local pane, within = enter(reader, item, at .. ".", inner)
-    pane.command = reader:text(item.shell, at .. ".shell") or reader:text(given.window_shell, place .. ".window_shell")
-    pane.keys, pane.keep = keys(reader, item, at, within), Reader.isOn(inner.options["remain-on-exit"]) and "always" or nil
+    pane.command = reader:text(item.shell, at .. ".shell")
+      or reader:text(given.window_shell, place .. ".window_shell")
+    pane.keys, pane.keep =
+      keys(reader, item, at, within), Reader.isOn(inner.options["remain-on-exit"]) and "always" or nil
     panes[i], focused, ownEnv = pane, Reader.isOn(item.focus) and pane or focused, ownEnv or pane.env ~= nil
   end
-  panes[1] = panes[1] or { keys = keys(reader, {}, place, inner), command = reader:text(given.window_shell, place) }
+  panes[1] = panes[1]
+    or { keys = keys(reader, {}, place, inner), command = reader:text(given.window_shell, place) }
   if focused then focused.focus = true end
   if ownEnv then -- a pane's variables replace its window's
     for _, pane in ipairs(panes) do
@@ -164,10 +170,14 @@ end
 ---@return table layout
 ---@return table? focus the window that is shown first
 return function(reader, document)
-  local layout, inner = enter(reader, reader:map(document, "", SESSION), "", { before = {}, anchored = false, options = {} })
+  local layout, inner =
+    enter(reader, reader:map(document, "", SESSION), "", { before = {}, anchored = false, options = {} })
   layout.name = expanded(reader, reader:name(document.session_name, "session_name", true))
   local script = reader:text(document.before_script, "before_script")
-  layout.onStart = script and script:find("^%.") and format.shellLine { reader.folder } .. "/" .. script:gsub("^%./", "") or script
+  layout.onStart = script
+      and script:find("^%.")
+      and format.shellLine { reader.folder } .. "/" .. script:gsub("^%./", "")
+    or script
   local numbers, taken, free, focus = {}, {}, 0, nil
   layout.windows = {}
   for i, item in ipairs(reader:list(document.windows)) do
