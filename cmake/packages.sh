@@ -6,7 +6,7 @@ debian_packages() {
   build) echo gcc libc6-dev cmake ninja-build pkg-config ncurses-bin libncurses-dev lua5.4 liblua5.4-dev \
     libuv1-dev lua-luv-dev libutf8proc-dev libpcre2-dev liblz4-dev libzstd-dev lua-cjson lua-yaml lua-argparse ;;
   test) echo lua-busted libvterm-dev libtermkey-dev ncurses-term procps git make zsh fish vim neovim less groff-base \
-    tmux ;;
+    tmux redis-server ;;
   clang) echo clang libclang-rt-dev llvm ;;
   lint) echo git clang-format clang-tidy lua-check shellcheck ;;
   bench) echo screen tmuxp ;;
@@ -19,7 +19,7 @@ debian_packages() {
 homebrew_packages() {
   case $1 in
   build) echo cmake ninja pkgconf ncurses lua@5.4 luarocks libuv luv utf8proc pcre2 lz4 zstd libyaml ;;
-  test) echo libvterm libtermkey bash fish groff tmux ;;
+  test) echo libvterm libtermkey bash fish groff tmux redis ;;
   clang) echo llvm ;;
   lint) echo clang-format luacheck shellcheck ;;
   bench) echo screen tmuxp ;;

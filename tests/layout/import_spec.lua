@@ -41,7 +41,7 @@ windows:
     options_after: { synchronize-panes: on }
     panes:
       - pane
-      - shell_command: [make, { cmd: make test, enter: false, sleep_before: 1.5 }]
+      - shell_command: [make\;, { cmd: make test, enter: false, sleep_before: 1.5 }]
         focus: true
       - shell: python3
 ]]
@@ -62,7 +62,7 @@ describe("import", function()
           synchronize = true,
           panes = {
             { keys = ". env.sh", size = "70%" },
-            { keys = { ". env.sh", "make", { "make test", enter = false, delayMs = 1500 } }, focus = true },
+            { keys = { ". env.sh", "make;", { "make test", enter = false, delayMs = 1500 } }, focus = true },
             { command = "python3", keys = ". env.sh" },
           },
         },

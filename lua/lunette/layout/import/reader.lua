@@ -128,6 +128,12 @@ function Reader:anchor(path)
   return format.tilde("/" .. table.concat(parts, "/"))
 end
 
+---@param command string
+---@return string line that tmux types for it: a semicolon at the end has to be escaped there
+function Reader.typed(command)
+  return (command:gsub("\\;$", ";"))
+end
+
 ---@param lines any[]
 ---@return any keys in their shortest form
 function Reader.keys(lines)

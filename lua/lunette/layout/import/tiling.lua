@@ -80,7 +80,8 @@ end
 ---@param name string the layout
 ---@param place string
 return function(reader, window, panes, name, place)
-  local lone, node, problem = panes[1], nil, nil
+  local lone = panes[1]
+  local node, problem
   if panes[2] then
     node, problem = arrange(name:match("^%s*(.-)%s*$"), panes)
   else

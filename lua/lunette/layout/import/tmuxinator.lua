@@ -67,8 +67,11 @@ end
 ---@param place string
 ---@return any keys
 local function keys(reader, before, given, place)
-  local lines = reader:texts(given, place)
-  return Reader.keys(table.move(lines, 1, #lines, #before + 1, table.move(before, 1, #before, 1, {})))
+  local lines = table.move(before, 1, #before, 1, {})
+  for _, command in ipairs(reader:texts(given, place)) do
+    lines[#lines + 1] = Reader.typed(command)
+  end
+  return Reader.keys(lines)
 end
 
 ---@param reader lunette.Reader

@@ -102,7 +102,7 @@ local function keys(reader, given, place, outer)
     end
     -- tmuxp's space keeps a line out of the history. By default it is left out here, unless it parts two words.
     local spaced = Reader.isOn(outer.suppress) or unsent and outer.suppress == nil
-    local text = expanded(reader, (spaced and " " or "") .. command.text)
+    local text = expanded(reader, (spaced and " " or "") .. Reader.typed(command.text))
     delayMs, unsent = delayMs + milliseconds(timing.sleep_before), not Reader.isOn(timing.enter)
     local line = { text, delayMs = delayMs > 0 and delayMs or nil }
     if unsent then line.enter = false end
