@@ -19,6 +19,7 @@ local editor = {}
 local function open(pane, script, path, line)
   pane.window:float {
     command = { "sh", "-c", script, "editor", tostring(line), path },
+    name = "editor",
     cols = "100%",
     rows = "100%",
     cwd = pane.cwd,
