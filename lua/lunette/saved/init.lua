@@ -136,6 +136,7 @@ function saved.start()
   started = true
   task.start({ context = { scope = require("lunette.scope").permanent } }, function()
     events.on("configReloaded", touchAll)
+    ---@param event lunette.OptionEvent
     events.on("optionChanged", function(event)
       if event.option:find("^save") then touchAll() end
     end)

@@ -15,8 +15,8 @@ local told = false
 local function textOf(pane)
   local screen, lines, bytes = pane.screen, {}, 0
   for number = screen.lastLine, screen.firstLine, -1 do
-    local line = pane:line(number)
-    line = line and line:ansi() or ""
+    local text = pane:line(number)
+    local line = text and text:ansi() or ""
     bytes = bytes + #line
     if bytes > TEXT_BYTES or #lines == TEXT_LINES then break end
     lines[#lines + 1] = (lines[1] or line ~= "") and line .. "\n" or nil
@@ -57,10 +57,11 @@ local function makeSave(session)
   local layout = require("lunette.layout.describe").session(session)
   local panes, leaves = described(session), file.leaves(layout)
   local save = { layout = layout, panes = {}, origin = session:get("layoutOrigin") }
-  for i = 1, math.max(#before, #panes, #leaves) do
-    if before[i] ~= panes[i] or not (panes[i] and leaves[i]) then return nil end
+  for i = 1, math.max(#before, #panes) do
+    if before[i] ~= panes[i] then return nil end
     save.panes[i] = savePane(panes[i])
   end
+  assert(#leaves == #panes, "its layout does not tell of every pane")
   if save.origin then save.origin.text = nil end
   save.optedIn = (values.saveEnv and "env " or "") .. (values.saveScreens and "screens" or "")
   for _, node in ipairs(values.saveEnv and {} or { layout, table.unpack(leaves) }) do
@@ -80,20 +81,22 @@ return function(session)
   end
   if session:get("layoutPhase") == "stopping" then return true end
   local panes = session:panes()
-  local made, save = pcall(makeSave, session)
+  local ok, result = pcall(function()
+    local save = makeSave(session)
+    if not save or session.closed then return false end
+    local written, problem = file.write(token, save)
+    return written or error(problem, 0)
+  end)
+  if ok then
+    told = told and not result
+    return result
+  end
   for _, pane in ipairs(panes) do
-    if pane.closed then return false end -- and its closing asks for another save
+    if pane.closed then return false end -- which is the cause, and asks for another save
   end
-  if made and not save or session.closed then return false end
-  local ok, problem = false, save
-  if made then
-    ok, problem = file.write(token, save)
+  if not told then
+    events.report(("cannot save the session '%s' for `lunette restore`: %s"):format(name, result))
   end
-  if ok or session.closed then
-    told = false
-  elseif not told then
-    told = true
-    events.report(("cannot save the session '%s' for `lunette restore`: %s"):format(name, problem))
-  end
-  return ok == true
+  told = true
+  return false
 end
