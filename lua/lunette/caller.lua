@@ -151,7 +151,7 @@ function caller.arrive(id, args, envBlock, cwd, size)
     end
     local text = events.describe(problem)
     if self.context.enter then
-      text = text .. "\n" .. traceback
+      text = traceback == "" and text or text .. "\n" .. traceback
       require("lunette.log").write(text)
     end
     self:abort("lunette: " .. text .. "\n")

@@ -122,12 +122,21 @@ function Client:setMode(mode)
   input.setMode(self, check.value(mode, "string?", "mode") or "normal")
 end
 
+---Who owns a grab or an overlay. Our own prompts and modes outlast a reload; a user's go with their config or script.
+---@return lunette.Scope
+local function ownerOfView()
+  local caller = not debug.getinfo(2, "t").istailcall and debug.getinfo(3, "S")
+  local ours = caller and caller.source:find("^=lunette/")
+  return ours and scope.permanent or scope.current()
+end
+
 ---Takes the client's input until the handle is cancelled. The latest grab comes first.
 ---@param grab lunette.Grab
 ---@return lunette.Handle
 function Client:grab(grab)
   object.id(self, "client")
-  return input.grab(self, grab)
+  local owner = ownerOfView()
+  return input.grab(self, grab, owner)
 end
 
 local lastOverlay = 0
@@ -151,7 +160,7 @@ function Client:overlay(content)
     shown = false
     untap()
     if not self.closed then core.clientOverlay(id, number, 0, 0, 0, 1, {}) end
-  end, scope.permanent) --[[@as lunette.Overlay]]
+  end, ownerOfView()) --[[@as lunette.Overlay]]
   untap = events.tap("detached " .. id, function()
     overlay:cancel()
   end)

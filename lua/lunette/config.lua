@@ -99,7 +99,7 @@ local function apply(reloading)
   local ok, message, traceback = config.load(file, paths.setup.config ~= nil)
   if message == SUPERSEDED then return nil, message end
   config.problem = message
-  if (uv.fs_stat(file) or {}).type ~= "char" then -- as /dev/null is, whose folder is never quiet
+  if file ~= "/dev/null" and not paths.isDescriptor(file) then -- /dev is never quiet
     autoreload.start(function()
       task.start({ context = {} }, config.reload)
     end)
@@ -122,6 +122,7 @@ function config.reload()
   if loading and task.isRunning(loading) then check.fail("a config cannot reload as it loads") end
   return task.await(function(wake)
     task.start({ context = { caller = own.caller, client = own.client } }, function()
+      task.sleep(0) -- so that a handler of configReloaded that reloads does not recurse
       wake(apply(true))
     end)
   end)

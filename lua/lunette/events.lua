@@ -129,7 +129,7 @@ end
 ---@param context? table of the task that failed
 function events.report(message, traceback, context)
   local text = events.describe(message)
-  local whole = text .. (traceback and "\n" .. traceback or "")
+  local whole = text .. ((traceback or "") ~= "" and "\n" .. traceback or "")
   require("lunette.log").write(whole)
   if context and context.caller and not context.caller.finished then return context.caller:warn(whole) end
   if reporting then return end -- a handler of messages has itself failed

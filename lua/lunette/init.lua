@@ -225,11 +225,9 @@ end
 ---@return lunette.Spawned
 function lunette.persist(fn, ...)
   local own = task.context()
-  return spawn(
-    { scope = scope.permanent, client = own.client, cwd = own.cwd, env = own.env, envBlock = own.envBlock },
-    fn,
-    ...
-  )
+  local context = { scope = scope.permanent, client = own.client, env = own.env, envBlock = own.envBlock }
+  context.cwd, context.enter = own.cwd, own.enter
+  return spawn(context, fn, ...)
 end
 
 ---Waits until `begin` calls the function that it is given, and returns what that was called with.

@@ -74,22 +74,15 @@ end
 
 ---@param client lunette.Client
 ---@param grab lunette.Grab
+---@param owner lunette.Scope
 ---@return lunette.Handle
-function input.grab(client, grab)
+function input.grab(client, grab, owner)
   grab = check.fields(grab, { key = "function", paste = "function", mouse = "function" }, "the grab")
   local entry = { grab = grab, what = "a grab of the keyboard" }
   function entry.fn(kind, ...)
     return grab[kind](...)
   end
-  -- It outlasts a reload, as the task that waits on it does; but not a script that is interrupted.
-  local running = task.context().running or {}
-  local function cancel()
-    entry.handle:cancel()
-  end
-  running[cancel] = true
-  return scope.append(input.state(client).grabs, entry, function()
-    running[cancel] = nil
-  end, scope.permanent)
+  return scope.append(input.state(client).grabs, entry, nil, owner)
 end
 
 ---@param client lunette.Client

@@ -2,6 +2,7 @@
 -- so nothing that users assign can break the server or outlast a reload.
 local check = require "lunette.check"
 local events = require "lunette.events"
+local paths = require "lunette.paths"
 local scope = require "lunette.scope"
 local task = require "lunette.task"
 local uv = require "luv"
@@ -19,6 +20,9 @@ local modules = {}
 ---@field names table<string, true> of its modules
 ---@field globals table
 local world
+
+---How modules are searched for before any config has had its say.
+local pristine
 
 ---The task that is loading each module.
 ---@type table<string, lunette.Coroutine?>
@@ -50,15 +54,16 @@ local function loaded(name)
 end
 
 ---@param name string
+---@param searchers function[]
 ---@param missing string[] files that were tried already
 ---@return function loader
 ---@return any where
-local function search(name, missing)
+local function search(name, searchers, missing)
   local tried = {}
   for i, path in ipairs(missing) do
     tried[i] = ("\n\tno file '%s'"):format(path)
   end
-  for _, searcher in ipairs(package.searchers) do
+  for _, searcher in ipairs(searchers) do
     local loader, where = searcher(name)
     if type(loader) == "function" then return loader, where end
     tried[#tried + 1] = loader and "\n\t" .. loader
@@ -77,7 +82,7 @@ end
 ---@return any where
 local function requireOwn(name, byUser)
   if loaded(name) then return package.loaded[name] end
-  local loader, where = search(name, {})
+  local loader, where = search(name, pristine.searchers, {})
   if debug.getinfo(loader, "S").what == "main" then debug.setupvalue(loader, 1, OWN) end
   local context = task.context()
   local owner = context.scope
@@ -92,12 +97,30 @@ local function requireOwn(name, byUser)
   return run(name, loader, where)
 end
 
+---Compiles the text of a user's file, which may begin with a byte-order mark and a `#!` line.
+---@param source string
+---@param name string
+---@param env? table
+---@return function? chunk
+---@return string? problem
+function modules.load(source, name, env)
+  source = source:gsub("^\u{feff}", ""):gsub("^#[^\r\n]*", "")
+  local chunk, problem = load(source, name, "t", env or world.globals)
+  if problem and (tonumber(problem:match("'<\\(%d+)>'$") or "") or 0) > 127 then
+    problem = problem
+      .. " (outside strings and comments Lua is ASCII: look for a no-break space or a curly quote)"
+  end
+  return chunk, problem
+end
+
 ---Compiles a file of the config, which is then watched.
 ---@param path string
 ---@return function
 function modules.compile(path)
   world.onFile(path)
-  local chunk, message = loadfile(path, "t")
+  local source, problem = paths.read(path)
+  if not source then error("cannot read " .. problem, 0) end
+  local chunk, message = modules.load(source, "@" .. path)
   return chunk or error(message, 0)
 end
 
@@ -129,7 +152,7 @@ local function requireUsers(name)
       missing[#missing + 1] = path
     end
   end
-  local loader, where = search(name, missing)
+  local loader, where = search(name, package.searchers, missing)
   world.names[name] = true
   return run(name, loader, where)
 end
@@ -150,8 +173,6 @@ local function unload()
   end
   return taken
 end
-
-local pristine
 
 ---@param fields table
 local function setSearch(fields)

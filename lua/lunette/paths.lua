@@ -83,10 +83,22 @@ function paths.makeFolder(path)
   return uv.fs_mkdir(path, tonumber("700", 8))
 end
 
+---Whether a path stands for a descriptor, which would be the server's and not its caller's.
+---@param path string
+---@return boolean
+function paths.isDescriptor(path)
+  return (path:find("^/dev/std%l+$") or path:find("^/dev/fd/") or path:find("^/proc/self/")) ~= nil
+end
+
+---Refuses what could block the server, such as a FIFO.
 ---@param path string
 ---@return string? text
 ---@return string? message
 function paths.read(path)
+  local kind = path ~= "/dev/null" and (uv.fs_stat(path) or {}).type or "file"
+  if paths.isDescriptor(path) or kind ~= "file" and kind ~= "directory" then
+    return nil, path .. ": not a regular file"
+  end
   local file <close>, message = io.open(path, "rb")
   if not file then return nil, message end
   local text, problem = file:read("a")

@@ -67,9 +67,13 @@ end
 ---@param stem? string
 ---@return string name that no session has
 function session.freeName(stem)
+  local taken = {}
+  for _, id in ipairs(core.list("session")) do
+    taken[object.read("session", id, "name") or ""] = true
+  end
   for number = 1, math.maxinteger do
     local name = stem and (number == 1 and stem or stem .. "-" .. number) or tostring(number)
-    if not session.find(name) then return name end
+    if not taken[name] then return name end
   end
   return ""
 end

@@ -81,9 +81,24 @@ local function standardInput()
   return caller and caller:stdin() or require("lunette.stream").reader(function() end)
 end
 
+---Makes `io.input` or `io.output`, whose choice holds for one script or handler and not for the whole server.
+---@param name "input"|"output"
+---@param mode string
+---@param standard table
+---@return fun(file?: string|table): table
+local function chooser(name, mode, standard)
+  return function(file)
+    local context = task.context()
+    if type(file) == "string" then
+      file = assert(io.open(file, mode)) --[[@as table]]
+    end
+    context[name] = file or context[name]
+    return context[name] or standard
+  end
+end
+
 local function replaceStreams()
-  local plainLines, plainRead, plainWrite, realIn, realOut = io.lines, io.read, io.write, io.stdin, io.stdout
-  local stdout, plainOutput = stream(false), io.output
+  local plainLines, stdout = io.lines, stream(false)
   local library = io --[[@as table]]
   library.stdout, library.stderr = stdout, stream(true)
   library.stdin = setmetatable({}, {
@@ -94,21 +109,22 @@ local function replaceStreams()
       end
     end,
   })
+  library.input, library.output = chooser("input", "r", library.stdin), chooser("output", "w", stdout)
   function library.write(...)
-    if plainOutput() ~= realOut then return plainWrite(...) end
-    return stdout:write(...)
+    return library.output():write(...)
+  end
+  function library.flush()
+    return library.output():flush()
+  end
+  function library.close(file)
+    return (file or library.output()):close()
   end
   function library.read(...)
-    if io.input() ~= realIn then return plainRead(...) end
-    return standardInput():read(...)
+    return library.input():read(...)
   end
   function library.lines(path, ...)
-    if path or io.input() ~= realIn then return plainLines(path, ...) end
-    return standardInput():lines(...)
-  end
-  function library.output(...)
-    local file = plainOutput(... == stdout and realOut or ...)
-    return file == realOut and stdout or file
+    if path then return plainLines(path, ...) end
+    return library.input():lines(...)
   end
   function library.popen(...)
     return require("lunette.stream").popen(...)

@@ -8,12 +8,14 @@ local task = {}
 ---@field package wake? function the resume function of the wait in progress
 ---@field package undo? function cancels that wait
 ---@field package onDone? fun(ok: boolean, ...)
+---@field package traceback? string
 ---@field done? boolean
 ---@field cancelled? boolean
 ---@field exitStatus? integer
 ---@field context table inherited by the tasks it spawns; `cwd` is where its commands start
 
 local create, resume, yield, running = coroutine.create, coroutine.resume, coroutine.yield, coroutine.running
+local xpcall = xpcall
 
 ---Yielded by a wait, to tell it from the yields of a user's own coroutine.
 task.WAIT = {}
@@ -22,8 +24,8 @@ task.WAIT = {}
 local current
 local rootContext = {}
 
----Past this many tasks that have woken each other, the next waits for a new turn, since the C stack is finite.
-local NESTING_MAX = 16
+-- The C stack is finite. Inside this many tasks, one that is woken waits for a new turn, and starting one is an error.
+local WAKING_MAX, STARTING_MAX = 12, 24
 local nesting = 0
 
 ---Calls `fn`, which resumes or closes the current task's thread. The server puts its time limit here.
@@ -54,11 +56,10 @@ local function finish(self, ok, ...)
   end
 end
 
----A thread's traceback, without the frames of ours that led to a user's code.
----@param thread thread
+---A traceback without the frames of ours that led to a user's code.
+---@param whole string
 ---@return string
-local function trace(thread)
-  local whole = debug.traceback(thread)
+local function trim(whole)
   local last
   for line, after in whole:gmatch("\n\t([^\n]*)()") do
     last = not (line:find("^lunette/") or line:find("^%[C%]") or line:find("^%(")) and after - 1 or last
@@ -66,10 +67,30 @@ local function trace(thread)
   return whole:sub(1, last or -1)
 end
 
+---@param message any
+---@return any message
+local function noteTraceback(message)
+  assert(current).traceback = debug.traceback("", 2):sub(2)
+  return message
+end
+
+---After an error here, unlike one that ends a thread, to-be-closed variables may wait and can be stopped.
+---@param fn function
+local function body(fn, ...)
+  return xpcall(fn, noteTraceback, ...)
+end
+
+---@param self lunette.Coroutine
+---@param ok boolean
+local function conclude(self, ok, ...)
+  if ok then return finish(self, true, ...) end
+  finish(self, false, ..., trim(self.traceback or ""))
+end
+
 ---@param self lunette.Coroutine
 ---@param message any
 local function abandon(self, message)
-  local traceback, outer = trace(self.thread), current
+  local traceback, outer = self.cancelled and "" or trim(debug.traceback(self.thread)), current
   local undo = self.undo
   self.wake, self.undo = nil, nil
   if undo then undo() end
@@ -89,7 +110,7 @@ local function settle(self, outer, depth, ok, ...)
   if not ok then
     abandon(self, ...)
   elseif coroutine.status(self.thread) == "dead" then
-    finish(self, true, ...)
+    conclude(self, ...)
   elseif self.cancelled then
     abandon(self, "cancelled")
   elseif ... ~= task.WAIT then
@@ -109,9 +130,10 @@ end
 ---@param fn function
 ---@return lunette.Coroutine
 function task.start(options, fn, ...)
-  local self = { thread = create(fn), context = options.context or task.context(), onDone = options.onDone }
+  if nesting >= STARTING_MAX then error("tasks keep starting each other without waiting", 0) end
+  local self = { thread = create(body), context = options.context or task.context(), onDone = options.onDone }
   if self.context.spawned then self.context.spawned[self] = true end
-  step(self, ...)
+  step(self, fn, ...)
   return self
 end
 
@@ -180,7 +202,7 @@ function task.await(begin)
     results = table.pack(...)
     if not self or self.wake ~= wake then return end
     self.wake, self.undo = nil, nil
-    if nesting < NESTING_MAX then return step(self) end
+    if nesting < WAKING_MAX then return step(self) end
     self.undo = task.after(0, function()
       self.undo = nil
       step(self)

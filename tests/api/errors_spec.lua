@@ -29,6 +29,8 @@ describe("bad Lua", function()
     ["local function f() return 1 + f() end f()"] = "stack overflow",
     ["local t = setmetatable({}, {}) getmetatable(t).__index = function(t, k) return t[k] .. '' end return t.x"] = "stack overflow",
     ["error()"] = "nil",
+    ["local function f() lunette.spawn(f):wait() end f()"] = "tasks keep starting each other without waiting",
+    ["local _ <close> = setmetatable({}, { __close = function() lunette.sleep(1) error('cleaned') end }) error()"] = "cleaned",
     ["error(setmetatable({}, { __tostring = error }))"] = "an error that cannot be shown",
     ["coroutine.yield()"] = "attempt to yield from outside a coroutine",
     ["('x'):gsub('.', function() lunette.sleep(1) end)"] = "cannot wait here",

@@ -27,6 +27,8 @@ describe("code that does not wait", function()
     ["a pattern that backtracks"] = "return (('a'):rep(1e5):find('.-.-.-.-b'))",
     ["a pattern in pcall"] = "while true do pcall(string.gsub, (' '):rep(1e7) .. 'x', '%s+$', '') end",
     ["tasks that start tasks"] = "local function f() lunette.spawn(f) lunette.spawn(f) end f() while true do end",
+    ["a to-be-closed variable of a runaway"] = "local function f() while true do end end "
+      .. "local _ <close> = setmetatable({}, { __close = f }) f()",
     ["a loop that removed the hook"] = "debug.sethook() while true do end",
   }) do
     it("is stopped in " .. name, function()

@@ -1,4 +1,5 @@
 local H = require("tests.api.helpers")
+local Screen = require("tests.support.screen")
 local Server = require("tests.support.server")
 local files = require("tests.support.files")
 local uv = require("luv")
@@ -87,7 +88,7 @@ describe("a reload", function()
     assert.equal("", H.log(server))
   end)
 
-  it("runs modules, plugins and presets again", function()
+  it("runs modules and plugins again", function()
     local server <close> = start("require 'counted' require 'counted'", {
       files = {
         [DIR .. "lua/counted.lua"] = "print('module')",
@@ -96,6 +97,37 @@ describe("a reload", function()
     })
     assert.equal("plugin\nmodule", server:ok("reload"))
     assert.equal("plugin\nmodule", server:ok("reload"))
+  end)
+
+  it("applies a preset again, or takes it back", function()
+    local server <close> = start("")
+    local defaults = server:value(STATE)
+    H.fails(reload(server, "require 'lunette.config.tmux'"), 0)
+    local preset = server:value(STATE)
+    assert.are_not.same(defaults, preset)
+    server:ok("reload")
+    assert.same(preset, server:value(STATE))
+    H.fails(reload(server, ""), 0)
+    assert.same(defaults, server:value(STATE))
+  end)
+
+  it("takes away the config's overlays and grabs, and leaves a prompt open", function()
+    local screen <close> = Screen.start({
+      config = H.lua([[lunette.bind("f5", function(ctx)
+        ctx.client:overlay { y = 2, lines = { "mine" } }
+        ctx.client:grab { key = function() end }
+        ctx.pane:write("echo " .. lunette.ui.prompt { prompt = "asked" } .. "$((1))")
+      end)]]),
+    })
+    screen:expectText("$")
+    screen:sendKeys("f5")
+    screen:expectText("mine")
+    screen.server:ok("reload")
+    screen:expectGone("mine")
+    screen:type("answer\r")
+    screen:expectText("echo answer")
+    screen:sendKeys("enter")
+    screen:expectText("answer1")
   end)
 
   it("with an error changes nothing, and reports file and line", function()
@@ -182,8 +214,13 @@ describe("a reload", function()
       server:eval(("for _ = 1, %d do assert(lunette.reload()) lunette.sleep(0) end"):format(count))
       return (H.memory(server))
     end
-    local before = after(10)
-    assert.is_true(after(200) - before < 50000)
+    -- A leak shows in every round, and what the server loads late in only some.
+    local before, least = after(10), math.huge
+    for _ = 1, 5 do
+      local now = after(50)
+      before, least = now, math.min(least, math.abs(now - before))
+    end
+    assert.is_true(least < 2500, least)
   end)
 end)
 

@@ -133,6 +133,15 @@ describe("commands", function()
   end)
 end)
 
+describe("commands with long output", function()
+  it("are whole", function()
+    local code = [[local pane = lunette.newSession().pane
+      lunette.await(function(wake) lunette.on("commandFinished", wake) pane:write("seq 20000\r") end)
+      return pane:commands()[1].output]]
+    assert.is_true(server:run({ "seq", "20000" }).stdout == server:value(code))
+  end)
+end)
+
 describe("tasks", function()
   it("run beside each other, return values, and raise in whoever waits", function()
     assert.same(

@@ -44,8 +44,23 @@ describe("eval and run", function()
     assert.equal("'", server:ok("eval", "...", "'"))
   end)
 
+  it("refuse what is no regular file, and name a stray character", function()
+    server:run({ "mkfifo", "fifo" })
+    for _, command in ipairs({ "run", "check" }) do
+      H.fails(server:cli(command, "fifo"), 1, "fifo: not a regular file")
+      H.fails(server:cli(command, "/dev/fd/3"), 1, "/dev/fd/3: not a regular file")
+      H.fails(
+        server:cli(command, server:write("pasted.lua", "\nlocal\u{a0}x")),
+        1,
+        "pasted.lua:2:",
+        "no-break space"
+      )
+    end
+  end)
+
   it("read standard input, as code or as data", function()
     assert.equal("3", server:ok("eval", "-", { stdin = "return 1 + 2" }))
+    assert.equal("x", server:ok("run", "-", "x", { stdin = "#!lunette\nreturn ..." }))
     local code =
       "{ io.read('n', 'n', 'l'), io.read(0), io.read(2), io.read('L'), io.stdin:read('a'), io.read() == nil }"
     assert.same(
@@ -73,6 +88,13 @@ describe("eval and run", function()
         os.getenv("MINE"), lunette.run("printenv MINE").output:sub(1, -2), io.popen("printenv MINE"):read() }]]
     local result = server:json("eval", code, { cwd = "sub", env = { MINE = "in sub" } })
     assert.equal(("in sub,"):rep(9), table.concat(result, ",") .. ",")
+  end)
+
+  it("keep their choice of io.output and io.input to themselves", function()
+    local code =
+      "io.output('chosen') io.write('a') io.close() io.input('chosen') return io.read('a'), io.close(io.popen('true'))"
+    assert.equal("a\ntrue\nexit\n0", server:eval(code))
+    assert.equal("b", server:ok("eval", "io.write(io.read()) os.exit()", { stdin = "b" }))
   end)
 
   it("keep a file's globals to itself", function()

@@ -1,6 +1,7 @@
 -- eval and run.
 local cli = require "lunette.cli"
 local lunette = require "lunette"
+local modules = require "lunette.modules"
 local paths = require "lunette.paths"
 
 ---@param caller lunette.Caller
@@ -26,18 +27,20 @@ return {
         source = source == "-" and caller:stdin():read("a"):gsub("^\u{feff}", "") or source
         local expression = load("return " .. source, "=eval", "t", env)
         if expression then return expression end
-        return load(source, "=eval", "t", env)
+        return modules.load(source:gsub("^#", " #"), "=eval", env)
       end)
     end,
   },
   run = {
-    raw = "FILE [ARG...]",
+    raw = "FILE|- [ARG...]",
     run = function(words, caller)
       runScript(caller, words, function(file, env)
-        local path = paths.resolve(file, caller.context.cwd or "/")
-        local source, problem = paths.read(path)
+        if file == "-" or file == "/dev/stdin" then
+          return modules.load(caller:stdin():read("a"), "=stdin", env)
+        end
+        local source, problem = paths.read(paths.resolve(file, caller.context.cwd or "/"))
         if not source then return nil, "cannot read " .. problem end
-        return load(source:gsub("^\u{feff}", ""):gsub("^#[^\n]*", ""), "@" .. file, "t", env)
+        return modules.load(source, "@" .. file, env)
       end)
     end,
   },

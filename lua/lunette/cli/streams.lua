@@ -68,6 +68,9 @@ local piping = setmetatable({}, { __mode = "k" })
 ---@return lunette.Sink?
 ---@return string? problem
 local function openFile(path)
+  if paths.isDescriptor(path) then
+    return nil, "the server cannot reach it; leave --output out and redirect"
+  end
   local flags = uv.constants.O_WRONLY
     | uv.constants.O_CREAT
     | uv.constants.O_APPEND

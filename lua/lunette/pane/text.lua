@@ -8,7 +8,7 @@ local uv = require "luv"
 
 ---A search goes in slices, which grow while they are quick, and waits whenever it has run for this long.
 local SEARCH_TURN_NS = 1e6
-local SEARCH_SLICE_LINES = 1024
+local SLICE_LINES = 1024
 
 ---@class lunette.Pane
 local Pane = require "lunette.pane"
@@ -131,7 +131,7 @@ function Pane:search(regex, options)
     slice.line, slice.offset, left = line, offset, left - slice.lines
     if not line or left <= 0 or #found >= limit then break end
     local now = uv.hrtime()
-    size = math.max(1, math.min(size * SEARCH_TURN_NS // (now - began + 1), size * 4, SEARCH_SLICE_LINES))
+    size = math.max(1, math.min(size * SEARCH_TURN_NS // (now - began + 1), size * 4, SLICE_LINES))
     if now - turnBegan >= SEARCH_TURN_NS then
       task.sleep(0)
       turnBegan = uv.hrtime()
@@ -147,6 +147,7 @@ local function outputOf(pane, command)
   local screen, lines = pane.screen, {}
   local last = math.min(command.endLine or screen.lastLine, screen.lastLine)
   for number = math.max(command.outputLine, screen.firstLine), last do
+    if number % SLICE_LINES == 0 and #lines > 0 then task.sleep(0) end
     local line = (pane:line(number) or text.new("")):string()
     local to = number == command.endLine and command.endOffset - 1 or #line
     lines[#lines + 1] = line:sub(number == command.outputLine and command.outputOffset or 1, to)
@@ -157,7 +158,7 @@ local function outputOf(pane, command)
   return table.concat(lines, "\n")
 end
 
----The latest 1,000 commands of a shell with our integration, oldest first.
+---The latest 1,000 commands of a shell with our integration, oldest first. Reading long output waits between slices.
 ---@param options? { last?: integer, output?: boolean } only the latest few; `output = false` leaves their text out
 ---@return lunette.Command[]
 function Pane:commands(options)
@@ -166,8 +167,10 @@ function Pane:commands(options)
   for back = 1, options.last or math.maxinteger do
     local command = core.paneCommand(id, -back)
     if not command then break end
-    command.output = options.output ~= false and outputOf(self, command) or nil
     table.insert(commands, 1, command)
+  end
+  for _, command in ipairs(options.output ~= false and commands or {}) do
+    command.output = outputOf(self, command)
   end
   return commands
 end
