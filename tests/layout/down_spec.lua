@@ -59,6 +59,15 @@ describe("down", function()
     end
   )
 
+  it("stops a pane's daemon before what the pane needs", function()
+    local server <close> = up([[return { panes = {
+      { name = "db", command = { "./service", "db" }, ready = "up" },
+      { command = "setsid -f ./service daemon 0.5; cat", after = "db", ready = "up" },
+    } }]], { files = FILES })
+    server:ok("down", "app")
+    assert.equal("daemon\ndb\n", server:read("stops"))
+  end)
+
   it("goes by where a pane is now", function()
     local server <close> =
       up([[return { windows = { {}, { command = "./stubborn left" } } }]], { files = FILES })

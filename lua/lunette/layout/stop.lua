@@ -11,7 +11,7 @@ local uv = require "luv"
 
 local GRACE_MS, STRAY_GRACE_MS, KILL_PATIENCE_MS = 5000, 2000, 2000
 
--- A pane that needs no other holds up those before it for this long only.
+-- A pane holds up those before it for this long only, unless it needs them.
 local TURN_MS = 250
 
 local TERM, KILL = uv.constants.SIGTERM, uv.constants.SIGKILL
@@ -91,37 +91,45 @@ function stop.discard(session)
 end
 
 ---@param session lunette.Session
-local function stopPanes(session)
-  local panes, planned = session:panes(), {}
-  local entries = supervisor.wards(panes)
-  supervisor.dismiss(entries)
-  for _, entry in ipairs(entries) do
-    planned[entry.pane] = true
+---@param total integer how many processes it has
+local function stopPanes(session, total)
+  local panes = session:panes()
+  local wards, units, order = supervisor.wards(panes), {}, {}
+  supervisor.dismiss(wards)
+  for i, ward in ipairs(wards) do
+    order[i], units[ward.pane] = ward.pane, ward.unit
   end
   table.sort(panes, function(a, b)
     return a[1] < b[1]
   end)
   for _, pane in ipairs(panes) do
-    entries[#entries + 1] = not planned[pane] and { pane = pane, unit = {} } or nil
-    if not pane.closed then pane:respawn { process = false, keep = "always" } end
+    order[#order + 1] = not units[pane] and pane or nil
+    if not pane.closed then
+      pane:respawn { process = false, keep = "always" }
+      total = total - (pane.running and 1 + #lunette.listDescendants(pane.pid) or 0)
+    end
     pace()
   end
-  local stopping = {}
-  for i = #entries, 1, -1 do
-    local pane, unit, done = entries[i].pane, entries[i].unit, false
-    local dependent = unit.after and unit.after[1]
+  local hasDaemons, stopping, dependents = total ~= 0, {}, {}
+  for i = #order, 1, -1 do
+    local pane, unit, done = order[i], units[order[i]] or { after = {} }, false
+    for _, running in ipairs(dependents[pane[1]] or {}) do
+      running:wait()
+    end
     local busy = not pane.closed and pane.running and (pane.launch.command or pane.foregroundPid ~= pane.pid)
-    stopping[#stopping + 1] = lunette.spawn(function()
+    local running = lunette.spawn(function()
       stopPane(pane, unit.graceMs or GRACE_MS)
-      if dependent and not pane.closed then pane:killTree() end -- its daemons too must go before what it needs
+      -- Its daemons too must go before what it needs, but looking for them reads every process.
+      if hasDaemons and unit.after[1] and not pane.closed then pane:killTree() end
       done = true
       events.signal("stopped " .. pane.id)
     end)
-    if dependent then
-      stopping[#stopping]:wait()
-    elseif busy and not done then
-      events.await("stopped " .. pane.id, TURN_MS)
+    for _, id in ipairs(unit.after) do
+      dependents[id] = dependents[id] or {}
+      table.insert(dependents[id], running)
     end
+    stopping[#stopping + 1] = running
+    if busy and not done then events.await("stopped " .. pane.id, TURN_MS) end
     pace()
   end
   for _, running in ipairs(stopping) do
@@ -135,7 +143,7 @@ local function takeDown(session)
   local onStop, problems = (session:get("layoutHooks") or {}).onStop, {}
   session:set("layoutPhase", "stopping")
   local send = everyProcess(session)
-  stopPanes(session)
+  stopPanes(session, send(0))
   if not session.closed then
     local ok, problem = pcall(hooks.run, session, "onStop", onStop)
     problems[1] = not ok and problem or nil
