@@ -68,6 +68,12 @@ describe("down", function()
     assert.equal("daemon\ndb\n", server:read("stops"))
   end)
 
+  it("lets a program tidy up under the shell that started it, which goes no further", function()
+    local server <close> = up([[return { panes = { { command = "./service a 0.3; touch next", ready = "up" } } }]], { files = FILES })
+    server:ok("down", "app")
+    assert.same({ "a\n", false }, { server:read("stops"), server:exists("next") })
+  end)
+
   it("goes by where a pane is now", function()
     local server <close> =
       up([[return { windows = { {}, { command = "./stubborn left" } } }]], { files = FILES })

@@ -205,7 +205,9 @@ windows:
   it("refuses ERB, and files that are not what it reads", function()
     holds(refusal("p.yml", "name: a\nroot: <%= ENV['X'] %>\nwindows: [a: b]"), "line 2 holds ERB")
     holds(refusal("p.yml", "name: a\nwindows: [a"), "not valid YAML")
-    holds(refusal("p.json", "{"), "not valid JSON")
+    holds(refusal("p.yml", "name: a\nwindows:\n\t- a: b"), "line 3 has a tab in place of a space")
+    holds(refusal("p.yml", "name: a\nwindows:\n  - a: b\n c"), "not valid YAML: line 4: ")
+    holds(refusal("p.json", '{\n"a": 1,\n}'), "not valid JSON: line 3: Expected")
     holds(refusal("p.yml", ""), "no windows")
     holds(refusal("p.yml", "name: a\nwindows: [vim]"), "windows[1] must be a name")
     local many = "a: &a [%s]\nb: &b { panes: [%s] }\nsession_name: s\nwindows: [%s]"

@@ -229,6 +229,22 @@ describe("supervision", function()
     end)
   end
 
+  it("leaves no half-made session after a crash during onStart, and finishes a down", function()
+    local server <close> = up(([[return { onStop = %q, panes = { {} } }]]):format("touch stopping; " .. gate("go")))
+    server:write("late.lua", [[return { onStart = "touch starting; sleep 99", panes = { {} } }]])
+    server:ok("new", "-d", "-s", "other")
+    server:spawn("up", "-d", "late.lua")
+    server:spawn("down", "app")
+    server:expectFile("starting")
+    server:expectFile("stopping")
+    INTERRUPTIONS["a crash"](server)
+    server:write("go", "")
+    server:waitUntil(function()
+      return #server:json("ls", "--json") == 1
+    end)
+    assert.equal("other", server:json("ls", "--json")[1].name)
+  end)
+
   it("carries on when up -d is interrupted", function()
     local server <close> = world(chain(GATED))
     local process = server:spawn("up", "-d", "app.lua")

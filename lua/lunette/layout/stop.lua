@@ -7,6 +7,7 @@ local object = require "lunette.object"
 local pace = require "lunette.layout.pace"
 local supervisor = require "lunette.layout.supervisor"
 local task = require "lunette.task"
+local typing = require "lunette.layout.typing"
 local uv = require "luv"
 
 local GRACE_MS, STRAY_GRACE_MS, KILL_PATIENCE_MS = 5000, 2000, 2000
@@ -33,13 +34,9 @@ local function terminate(send, graceMs)
   return left
 end
 
----Ends the programs that run in a pane. A shell is left to the end, because it would hang up on them.
----@param pane lunette.Pane
+---@param pids integer[]
 ---@param graceMs integer
-local function stopPane(pane, graceMs)
-  if pane.closed or not pane.running then return end
-  local shell, pids = pane.atPrompt or not pane.launch.command, lunette.listDescendants(pane.pid)
-  if not shell then table.insert(pids, 1, pane.pid) end
+local function terminateAll(pids, graceMs)
   terminate(function(signal)
     local living = {}
     for _, pid in ipairs(pids) do
@@ -52,9 +49,26 @@ local function stopPane(pane, graceMs)
     end
     return #pids
   end, graceMs)
-  if not shell or pane.closed or not pane.running then return end
-  uv.kill(pane.pid, "sighup") -- an interactive shell ignores TERM
-  pane:wait { timeoutMs = STRAY_GRACE_MS }
+end
+
+---Ends the programs that run in a pane. A shell is left to the end, because its exit hangs up on them as they tidy up.
+---@param pane lunette.Pane
+---@param graceMs integer
+local function stopPane(pane, graceMs)
+  if pane.closed or not pane.running then return end
+  local pid, began = assert(pane.pid), uv.now()
+  if not pane.launch.command or pane.atPrompt or pane:commands({ last = 1, output = false })[1] then
+    terminateAll(lunette.listDescendants(pid), graceMs)
+    if pane.closed or not pane.running then return end
+    uv.kill(pid, "sighup") -- an interactive shell ignores TERM
+    pane:wait { timeoutMs = STRAY_GRACE_MS }
+  elseif typing.isShell((pane.foregroundCommand or { "" })[1]:match("[^/]*$")) then
+    uv.kill(pid, "sigstop") -- or it would go on to its next command
+    terminateAll(lunette.listDescendants(pid), graceMs)
+    terminateAll({ pid }, math.max(graceMs - (uv.now() - began), TURN_MS))
+  else
+    terminateAll({ pid, table.unpack(lunette.listDescendants(pid)) }, graceMs)
+  end
 end
 
 ---@param session lunette.Session

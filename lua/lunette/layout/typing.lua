@@ -13,6 +13,12 @@ local COOKED_MAX = 1000
 
 local typing = {}
 
+---@param name string of a program
+---@return boolean?
+function typing.isShell(name)
+  return LINE_EDITORS[name] or PLAIN_SHELLS[name]
+end
+
 ---Waits for the pane's next output, or for a signal about it.
 ---@param pane lunette.Pane
 ---@param timeoutMs? number

@@ -30,6 +30,38 @@ local function decode(text, isJson)
   })
 end
 
+---@param text string
+---@param offset integer
+---@return integer
+local function lineAt(text, offset)
+  return select(2, text:sub(1, offset - 1):gsub("\n", "")) + 1
+end
+
+---Puts a decoder's error in terms of the file's lines.
+---@param text string
+---@param isJson boolean
+---@param problem string
+---@return string
+local function explain(text, isJson, problem)
+  local cause, line
+  if isJson then
+    cause, line = problem:match("(Expected .-) at character (%d+)")
+    line = line and lineAt(text, tonumber(line) --[[@as integer]])
+  else -- lyaml gives the place of the last thing that was right, and the parser below it that of the fault
+    local _, exact = pcall(function()
+      for _ in require("yaml").parser(text) do
+        pace()
+      end
+    end)
+    cause, line = tostring(exact):match("^(.-) at document: %d+, line: (%d+)")
+  end
+  if not cause then return problem end
+  local odd = not isJson and (text:match("\n *()\t") or text:find("\u{a0}"))
+  local hint = odd
+    and ("; line %d has a %s in place of a space"):format(lineAt(text, odd), text:byte(odd) == 9 and "tab" or "no-break space")
+  return ("line %s: %s%s"):format(line, cause, hint or "")
+end
+
 ---@param node table
 ---@return boolean
 local function asksFocus(node)
@@ -46,7 +78,7 @@ end
 local function convert(file, text, reader)
   local erb = not text:find("%f[%w_]session_name[\"']?%s*:") and text:find("<%%")
   if erb then
-    local line = select(2, text:sub(1, erb):gsub("\n", "")) + 1
+    local line = lineAt(text, erb)
     error(
       ("line %d holds ERB (<%% ... %%>), which is Ruby and cannot be imported; put plain values in its place"):format(
         line
@@ -56,7 +88,7 @@ local function convert(file, text, reader)
   end
   local isJson = file:lower():find("%.json$") ~= nil
   local ok, document = pcall(decode, text, isJson)
-  if not ok then error(("not valid %s: %s"):format(isJson and "JSON" or "YAML", document), 0) end
+  if not ok then error(("not valid %s: %s"):format(isJson and "JSON" or "YAML", explain(text, isJson, tostring(document))), 0) end
   local windows = Reader.isMap(document) and reader:list(document.tabs or document.windows) or {}
   if windows[1] == nil then error("it has no windows, so it is neither a tmuxp nor a tmuxinator file", 0) end
   local isTmuxp = document.session_name or Reader.isMap(windows[1]) and windows[1].window_name
