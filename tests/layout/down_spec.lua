@@ -60,16 +60,22 @@ describe("down", function()
   )
 
   it("stops a pane's daemon before what the pane needs", function()
-    local server <close> = up([[return { panes = {
+    local server <close> = up(
+      [[return { panes = {
       { name = "db", command = { "./service", "db" }, ready = "up" },
       { command = "setsid -f ./service daemon 0.5; cat", after = "db", ready = "up" },
-    } }]], { files = FILES })
+    } }]],
+      { files = FILES }
+    )
     server:ok("down", "app")
     assert.equal("daemon\ndb\n", server:read("stops"))
   end)
 
   it("lets a program tidy up under the shell that started it, which goes no further", function()
-    local server <close> = up([[return { panes = { { command = "./service a 0.3; touch next", ready = "up" } } }]], { files = FILES })
+    local server <close> = up(
+      [[return { panes = { { command = "./service a 0.3; touch next", ready = "up" } } }]],
+      { files = FILES }
+    )
     server:ok("down", "app")
     assert.same({ "a\n", false }, { server:read("stops"), server:exists("next") })
   end)

@@ -230,7 +230,8 @@ describe("supervision", function()
   end
 
   it("leaves no half-made session after a crash during onStart, and finishes a down", function()
-    local server <close> = up(([[return { onStop = %q, panes = { {} } }]]):format("touch stopping; " .. gate("go")))
+    local server <close> =
+      up(([[return { onStop = %q, panes = { {} } }]]):format("touch stopping; " .. gate("go")))
     server:write("late.lua", [[return { onStart = "touch starting; sleep 99", panes = { {} } }]])
     server:ok("new", "-d", "-s", "other")
     server:spawn("up", "-d", "late.lua")

@@ -58,7 +58,10 @@ local function explain(text, isJson, problem)
   if not cause then return problem end
   local odd = not isJson and (text:match("\n *()\t") or text:find("\u{a0}"))
   local hint = odd
-    and ("; line %d has a %s in place of a space"):format(lineAt(text, odd), text:byte(odd) == 9 and "tab" or "no-break space")
+    and ("; line %d has a %s in place of a space"):format(
+      lineAt(text, odd),
+      text:byte(odd) == 9 and "tab" or "no-break space"
+    )
   return ("line %s: %s%s"):format(line, cause, hint or "")
 end
 
@@ -88,7 +91,12 @@ local function convert(file, text, reader)
   end
   local isJson = file:lower():find("%.json$") ~= nil
   local ok, document = pcall(decode, text, isJson)
-  if not ok then error(("not valid %s: %s"):format(isJson and "JSON" or "YAML", explain(text, isJson, tostring(document))), 0) end
+  if not ok then
+    error(
+      ("not valid %s: %s"):format(isJson and "JSON" or "YAML", explain(text, isJson, tostring(document))),
+      0
+    )
+  end
   local windows = Reader.isMap(document) and reader:list(document.tabs or document.windows) or {}
   if windows[1] == nil then error("it has no windows, so it is neither a tmuxp nor a tmuxinator file", 0) end
   local isTmuxp = document.session_name or Reader.isMap(windows[1]) and windows[1].window_name
