@@ -80,6 +80,12 @@ describe("down", function()
     assert.same({ "a\n", false }, { server:read("stops"), server:exists("next") })
   end)
 
+  it("does not wait for a shell that was given as the command", function()
+    local server <close> =
+      up([[return { panes = { { command = { "sh" }, ready = "^[$]", graceMs = 600000 } } }]])
+    server:ok("down", "app")
+  end)
+
   it("goes by where a pane is now", function()
     local server <close> =
       up([[return { windows = { {}, { command = "./stubborn left" } } }]], { files = FILES })

@@ -57,12 +57,16 @@ end
 local function stopPane(pane, graceMs)
   if pane.closed or not pane.running then return end
   local pid, began = assert(pane.pid), uv.now()
-  if not pane.launch.command or pane.atPrompt or pane:commands({ last = 1, output = false })[1] then
+  local words = pane.foregroundCommand or { "" }
+  local isShell = typing.isShell(words[1]:match("[^/]*$"))
+  local controlsJobs = pane.foregroundPid ~= pid
+    or isShell and (#words == 1 or #words == 2 and words[2]:find("^%-"))
+  if not pane.launch.command or pane.atPrompt or controlsJobs then
     terminateAll(lunette.listDescendants(pid), graceMs)
     if pane.closed or not pane.running then return end
     uv.kill(pid, "sighup") -- an interactive shell ignores TERM
     pane:wait { timeoutMs = STRAY_GRACE_MS }
-  elseif typing.isShell((pane.foregroundCommand or { "" })[1]:match("[^/]*$")) then
+  elseif isShell then
     uv.kill(pid, "sigstop") -- or it would go on to its next command
     terminateAll(lunette.listDescendants(pid), graceMs)
     terminateAll({ pid }, math.max(graceMs - (uv.now() - began), TURN_MS))
