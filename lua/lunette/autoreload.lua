@@ -17,7 +17,12 @@ local stamps = {}
 local folders = {}
 
 local watchers = {}
-local onChange, stopTimer, settle
+local onChange, loading, stopTimer, settle
+
+local function schedule()
+  if stopTimer then stopTimer() end
+  stopTimer = task.after(SETTLE_MS, settle)
+end
 
 ---@param path string
 ---@return string stamp that differs once the file is saved, or the plugins in a folder are others
@@ -41,9 +46,7 @@ local function watchName(folder, name)
     local watcher = assert(uv.new_fs_event())
     watchers[#watchers + 1] = watcher
     watcher:start(folder, {}, function(_, changed)
-      if not (folders[folder]["*"] or folders[folder][changed]) then return end
-      if stopTimer then stopTimer() end
-      stopTimer = task.after(SETTLE_MS, settle)
+      if folders[folder]["*"] or folders[folder][changed] then schedule() end
     end)
   end
   folders[folder][name] = true
@@ -60,49 +63,60 @@ local function watchPath(path)
   end
 end
 
----Watches anew, since folders and links may have come or gone.
----@return boolean changed
-local function watchAll()
+---@param path string
+local function watchFile(path)
+  watchPath(path)
+  if (uv.fs_stat(path) or {}).type == "directory" then watchName(path, "*") end
+end
+
+local function restartWatches()
   for _, watcher in ipairs(watchers) do
     watcher:close()
   end
   watchers, folders = {}, {}
   if uv.fs_readlink(paths.configFolder()) then watchPath(paths.configFolder()) end
-  local changed = false
+end
+
+---A config may write its own modules as it loads, so until then only the main file counts.
+---@return boolean
+local function hasChanged()
   for path, before in pairs(stamps) do
-    watchPath(path)
-    if (uv.fs_stat(path) or {}).type == "directory" then watchName(path, "*") end
-    changed = changed or stamp(path) ~= before
+    if (not loading or path == paths.configFile()) and stamp(path) ~= before then return true end
   end
-  return changed
+  return false
 end
 
 function settle()
-  if not (onChange and watchAll() and options.values.autoReload) then return end
+  restartWatches() -- folders and links may have come or gone
+  for path in pairs(stamps) do
+    watchFile(path)
+  end
+  if not (options.values.autoReload and hasChanged()) then return end
   -- An editor that has moved the file away has not finished; its new file brings us back.
   local file = paths.configFile()
   if stamps[file] == "" or uv.fs_stat(file) then onChange() end
 end
 
+---Call before a config is loaded. From then on `fn` is called once a file that is noted has changed.
+---@param fn function
+function autoreload.begin(fn)
+  if stopTimer then stopTimer() end
+  stamps, onChange, loading = {}, fn, true
+  restartWatches()
+end
+
 ---Call just before a file is read.
 ---@param path string
 function autoreload.note(path)
-  if stamps[path] then return end
+  if stamps[path] or not onChange then return end
+  watchFile(path)
   stamps[path] = stamp(path)
-  if onChange then watchPath(path) end
 end
 
----Forgets the files, before a config is loaded.
-function autoreload.stop()
-  if stopTimer then stopTimer() end
-  stamps, onChange = {}, nil
-end
-
----Calls `fn` once a file that was noted has changed, as it may have already.
----@param fn function
-function autoreload.start(fn)
-  onChange = fn
-  if watchAll() then stopTimer = task.after(SETTLE_MS, settle) end
+---Call once the config has loaded or failed.
+function autoreload.finish()
+  loading = false
+  if hasChanged() then schedule() end
 end
 
 return autoreload

@@ -63,7 +63,6 @@ local loading
 ---@return string? traceback
 function config.load(file, required)
   if loading then task.cancel(loading) end
-  autoreload.stop()
   local staged, roots = scope.new(false), {}
   local context = { scope = staged, spawned = {}, running = {}, caller = task.context().caller }
   staged.options = {}
@@ -96,14 +95,15 @@ end
 ---@return string? message
 local function apply(reloading)
   local file = paths.configFile()
-  local ok, message, traceback = config.load(file, paths.setup.config ~= nil)
-  if message == SUPERSEDED then return nil, message end
-  config.problem = message
   if file ~= "/dev/null" and not paths.isDescriptor(file) then -- /dev is never quiet
-    autoreload.start(function()
+    autoreload.begin(function()
       task.start({ context = {} }, config.reload)
     end)
   end
+  local ok, message, traceback = config.load(file, paths.setup.config ~= nil)
+  if message == SUPERSEDED then return nil, message end
+  config.problem = message
+  autoreload.finish()
   if not ok then events.report("config error: " .. message, traceback) end
   if ok and reloading then events.emit("configReloaded", {}) end
   return ok, message

@@ -9,6 +9,7 @@
 #include <lualib.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -167,6 +168,7 @@ static int with_allowance(lua_State *L)
         limits.ticks = 0;
     limits.began = limits.ticks;
     int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+    fflush(NULL); /* a script ends without the exit that would do this for a file that it left open */
     /* Whoever started a runaway is not charged for it, and has room to report it. */
     limits.began = outer_began + (spent(0) ? limits.ticks - limits.began : 0);
     if (limits.littered)

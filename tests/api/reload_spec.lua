@@ -33,7 +33,7 @@ describe("a reload", function()
     end
     for i, command in ipairs(lunette.commands()) do names[i] = command.name end
     for name in pairs(_G) do modules[#modules + 1] = name end
-    table.sort(modules)
+    table.sort(keys) table.sort(modules)
     local options = {}
     for name, value in pairs(lunette.opt) do options[name] = value end
     return { table.concat(keys), names, modules, options, package.path, #package.searchers, type(package.loaded.mine),
@@ -304,13 +304,20 @@ describe("saving", function()
     expectRepeatMs(server, 600)
   end)
 
-  it("while the config loads is not missed", function()
+  it("replaces a config that never finishes loading", function()
     local server <close> = H.start({ config = "" })
-    server:write(server.configFile, H.lua("lunette.log('loading') lunette.pane('main'):waitFor('go')"))
+    save(server, "lunette.log('loading') lunette.sleep(1e9)")
     H.expectLog(server, "loading")
     server:write(server.configFile, SET .. 1)
-    server:ok("send", "-t", "main", "go")
     expectRepeatMs(server, 1)
+  end)
+
+  it("a plugin from the config itself lets that finish, and then loads it", function()
+    local server <close> = H.start({ config = "" })
+    local install = ([[lunette.run "cd %s && mkdir plugins && echo 'installed = true' > plugins/p.lua && sleep 0.4"
+      lunette.log(installed and "again" or "finished")]]):format(server.configDir)
+    save(server, install)
+    H.holds(H.expectLog(server, "again"), "finished")
   end)
 
   it("does nothing without autoReload", function()

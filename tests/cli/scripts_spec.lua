@@ -97,6 +97,11 @@ describe("eval and run", function()
     assert.equal("b", server:ok("eval", "io.write(io.read()) os.exit()", { stdin = "b" }))
   end)
 
+  it("have written a file that they left open", function()
+    server:eval("held = io.open('unclosed', 'w'):write('all of it')")
+    assert.equal("all of it", server:read("unclosed"))
+  end)
+
   it("keep a file's globals to itself", function()
     server:write("globals.lua", "mine = ... lunette.sleep(100) return mine")
     local first, second = server:spawn("run", "globals.lua", "a"), server:spawn("run", "globals.lua", "b")
