@@ -33,7 +33,7 @@ local function entries(ctx)
   end
   for _, name in ipairs(lunette.layout.list()) do
     local function run(now)
-      now.client:show(lunette.layout.up(name))
+      now.client:show((lunette.layout.up(name, { cwd = now.pane.cwd })))
     end
     list[#list + 1] = { label = "Layout: " .. name, detail = "up " .. name, run = run }
   end

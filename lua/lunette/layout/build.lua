@@ -70,9 +70,8 @@ end
 ---@param plan lunette.Plan
 ---@param layout table that it was made from
 ---@param origin? lunette.Origin
----@param identity? string by which `up` knows the session again
 ---@return lunette.Session
-return function(plan, layout, origin, identity)
+return function(plan, layout, origin)
   local session = require("lunette.session").create {
     name = plan.name,
     cwd = plan.cwd,
@@ -89,7 +88,6 @@ return function(plan, layout, origin, identity)
     end)
     session:set("layoutPhase", "building")
     session:set("layoutOrigin", origin)
-    session:set("layoutIdentity", identity)
     hooks.remember(session, layout)
     local focus
     for i, window in ipairs(plan.windows) do

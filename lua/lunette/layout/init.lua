@@ -72,7 +72,7 @@ local function findRunning(name, identity)
   local named = name and sessions.find(name)
   if named then return named end
   for _, session in ipairs(object.wrapAll("session")) do
-    if session:get("layoutIdentity") == identity then return session end
+    if (session:get("layoutOrigin") or {}).identity == identity then return session end
   end
 end
 
@@ -99,13 +99,13 @@ function layout.up(name, options)
   local origin, folder = source.open(file, options.args, here), paths.parent(file)
   local spec, cwd = source.evaluate(origin), folder == source.folder() and here or folder
   local wanted = options.name or spec.name and tostring(spec.name)
-  local identity = table.concat(
+  origin.identity = table.concat(
     { uv.fs_realpath(file), wanted or tostring(spec.cwd or uv.fs_realpath(cwd)), table.unpack(origin.args) },
-    "\0"
+    "\n"
   )
   local plan
   while true do
-    local running = findRunning(wanted, identity)
+    local running = findRunning(wanted, origin.identity)
     local phase = running and running:get("layoutPhase")
     if phase == "building" or phase == "stopping" then
       events.await(phase == "building" and "layout built" or "down " .. assert(running)[1])
@@ -126,7 +126,7 @@ function layout.up(name, options)
   local stem = source.needsTrust(file) and folder:match("[^/]+$") or file:match("([^/]*)$"):gsub("%.lua$", "")
   stem = require("lunette.text").new((stem:gsub("[:%%]", "-"))):string()
   plan.name = options.name or plan.name or sessions.freeName(stem ~= "" and stem or nil)
-  local ok, session = pcall(require "lunette.layout.build", plan, spec, origin, identity)
+  local ok, session = pcall(require "lunette.layout.build", plan, spec, origin)
   if not ok then error(("%s: %s"):format(file, session), 0) end
   return session, true
 end

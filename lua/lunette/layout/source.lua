@@ -12,6 +12,7 @@ local BYTES_MAX = 4 << 20
 ---@field file string
 ---@field args string[]
 ---@field text string
+---@field identity? string by which `up` knows the session again
 ---@field here string where it was asked for, which its code finds in `$PWD`
 
 local source = {}

@@ -13,10 +13,10 @@ local uv = require "luv"
 local function takeEnv(save, leaves, note)
   local origin, steps = assert(save.origin), {}
   local files, base = require "lunette.layout.source", paths.parent(origin.file)
-  local spec = files.evaluate(files.open(origin.file, origin.args))
+  local spec = files.evaluate(files.open(origin.file, origin.args, origin.here))
   local plan = require "lunette.layout.plan"(
     spec,
-    { file = origin.file, base = base, cwd = origin.cwd or base, cols = 2000, rows = 1000 }
+    { file = origin.file, base = base, cwd = origin.here or base, cols = 2000, rows = 1000 }
   )
   for _, step in ipairs(plan.steps) do
     steps[step.place], steps["named " .. (step.alias or "")] = step, step.alias and step
