@@ -17,16 +17,15 @@ require "lunette.pane.text"
 require "lunette.pane.wait"
 require "lunette.window"
 
----Everything in `lunette.natives` is here too.
 ---@class lunette: lunette.natives
----@field opt lunette.Options
+---@field opt lunette.Options The options
 ---@field natives lunette.natives The primitives: shell, PTY, process trees and keys
 ---@field text lunette.text Styled text, patterns and fuzzy matching
 ---@field ui lunette.ui Pickers, prompts and floats
 ---@field status lunette.status The segments of the status line
 ---@field clipboard lunette.clipboard Paste buffers and the system's clipboard
 ---@field layout lunette.layout Bringing layouts up and down
----@field json lunette.json
+---@field json lunette.json Encoding and decoding JSON
 ---@field uv table luv, on the server's loop. Its callbacks are tasks, and its handles end with the config that made them
 local lunette = { opt = require("lunette.options").opt, text = require "lunette.text" }
 
@@ -102,16 +101,19 @@ function lunette.command(name, fn, options)
   return commands.add(name, fn, options)
 end
 
+---The commands in force, in the order that they were added.
 ---@return lunette.NamedCommand[]
 function lunette.commands()
   return (commands.list())
 end
 
+---The open sessions, oldest first.
 ---@return lunette.Session[]
 function lunette.sessions()
   return object.wrapAll("session")
 end
 
+---Finds a session by its exact name.
 ---@param name string
 ---@return lunette.Session?
 function lunette.session(name)
@@ -124,6 +126,7 @@ function lunette.panes()
   return object.wrapAll("pane")
 end
 
+---The terminals that are attached.
 ---@return lunette.Client[]
 function lunette.clients()
   return object.wrapAll("client")
@@ -170,6 +173,7 @@ function lunette.newSession(layout)
   return session.create(layout --[[@as lunette.NewSession]])
 end
 
+---Waits. With 0 it lets the server take one turn.
 ---@param ms number
 function lunette.sleep(ms)
   task.sleep(check.value(ms, "number", "ms"))
@@ -307,6 +311,7 @@ end
 ---@field log string the path of the log
 ---@field binary string
 
+---The server's version, processes and paths.
 ---@return lunette.Info
 function lunette.info()
   local setup = paths.setup

@@ -5,7 +5,7 @@ local events = require "lunette.events"
 local scope = require "lunette.scope"
 local text = require "lunette.text"
 
----Setting an unknown option, or a wrong value, raises.
+---The fields of `lunette.opt`. A value at the end of a description is the default. An unknown option or a wrong value raises.
 ---@class lunette.Options
 ---@field prefix string The key that `prefix` stands for in bindings. `"ctrl+b"`
 ---@field shell string|string[]|false What a pane without a command runs. `false` is `$SHELL`

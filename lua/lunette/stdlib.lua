@@ -98,7 +98,7 @@ local function chooser(name, mode, standard)
 end
 
 local function replaceStreams()
-  local plainLines, stdout = io.lines, stream(false)
+  local plainLines, plainOpen, stdout = io.lines, io.open, stream(false)
   local library = io --[[@as table]]
   library.stdout, library.stderr = stdout, stream(true)
   library.stdin = setmetatable({}, {
@@ -110,6 +110,15 @@ local function replaceStreams()
     end,
   })
   library.input, library.output = chooser("input", "r", library.stdin), chooser("output", "w", stdout)
+  local streams =
+    { ["/dev/stdin"] = library.stdin, ["/dev/stdout"] = stdout, ["/dev/stderr"] = library.stderr }
+  function library.open(path, mode)
+    if streams[path] then return streams[path] end
+    if type(path) == "string" and (uv.fs_stat(path) or {}).type == "fifo" then
+      return nil, path .. ": a FIFO would block the server; use io.popen"
+    end
+    return plainOpen(path, mode)
+  end
   function library.write(...)
     return library.output():write(...)
   end
@@ -123,8 +132,9 @@ local function replaceStreams()
     return library.input():read(...)
   end
   function library.lines(path, ...)
-    if path then return plainLines(path, ...) end
-    return library.input():lines(...)
+    if not path then return library.input():lines(...) end
+    if (uv.fs_stat(path) or {}).type == "file" and not streams[path] then return plainLines(path, ...) end
+    return assert(library.open(path)):lines(...)
   end
   function library.popen(...)
     return require("lunette.stream").popen(...)

@@ -97,6 +97,14 @@ describe("eval and run", function()
     assert.equal("b", server:ok("eval", "io.write(io.read()) os.exit()", { stdin = "b" }))
   end)
 
+  it("open their caller's streams by name, and no FIFO", function()
+    local code = "for line in io.lines('/dev/stdin') do io.open('/dev/stderr', 'w'):write(line) end"
+    assert.equal("ab", server:cli("eval", code, { stdin = "a\nb\n" }).stderr)
+    server:run({ "mkfifo", "blocker" })
+    H.fails(server:cli("eval", "assert(io.open('blocker'))"), 1, "blocker: a FIFO would block the server")
+    H.fails(server:cli("eval", "io.lines('blocker')"), 1, "blocker: a FIFO would block the server")
+  end)
+
   it("have written a file that they left open", function()
     server:eval("held = io.open('unclosed', 'w'):write('all of it')")
     assert.equal("all of it", server:read("unclosed"))

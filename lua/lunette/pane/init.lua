@@ -16,16 +16,16 @@ local OWN_DAEMONS = "lunette: "
 ---text work for another minute.
 ---@class lunette.Pane: lunette.Object
 ---@field id string As in `"%3"`. It is never reused
----@field name? string
+---@field name? string As it was given
 ---@field pid? integer Of the program that was started in it
----@field cwd? string
+---@field cwd? string The directory that it is in now
 ---@field title string As its program set it
 ---@field foreground? string The name of the program in the foreground
 ---@field foregroundPid? integer
 ---@field foregroundCommand? string[] That program's command line
 ---@field launch lunette.Launch The `command`, `cwd`, `env` and `keep` that it was last started with
----@field running boolean
----@field exited boolean
+---@field running boolean It has a program that has not ended
+---@field exited boolean Its program has ended
 ---@field exitCode? integer 128 plus the signal if one ended it
 ---@field atPrompt boolean A shell with our integration waits for a command
 ---@field echoes boolean False while a line editor or a password prompt has the terminal's echo off
@@ -42,7 +42,7 @@ local OWN_DAEMONS = "lunette: "
 ---@field floating boolean
 ---@field hidden boolean A float that is put away
 ---@field visible boolean Neither hidden nor behind a zoomed pane
----@field scrollback integer
+---@field scrollback integer How many lines of history it keeps
 ---@field screen lunette.Screen
 local Pane = {}
 
