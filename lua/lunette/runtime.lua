@@ -231,7 +231,10 @@ end
 
 ---@param setup lunette.Setup
 local function configure(setup)
-  local stopTimer = task.after(CONFIG_PATIENCE_MS, admitCallers)
+  local stopTimer = task.after(CONFIG_PATIENCE_MS, function()
+    saved.start()
+    admitCallers()
+  end)
   if setup.skipConfig then
     local config = require "lunette.config"
     config.problem = "the server kept crashing, so your config was set aside; `lunette reload` tries it again"

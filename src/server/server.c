@@ -44,6 +44,9 @@ static void on_terminate(uv_signal_t *handle, int signal)
 {
     (void)signal;
     Server *server = handle->data;
+    char now[32]; /* for lunette.saved in the next server: this may be the start of a shutdown */
+    snprintf(now, sizeof now, "%llu", (unsigned long long)uv_now(handle->loop));
+    object_set(&server->mux->object, "terminatedAt", (Bytes[]){bytes_of(now)});
     server_restart(server, bytes_of(server->setup.binary));
     api_stop(server->api);
     _exit(1);

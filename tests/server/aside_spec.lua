@@ -35,7 +35,7 @@ end
 
 describe("a config that crashes the server", function()
   for name, config in pairs({
-    ["by a fault"] = crashing("sigsegv"),
+    ["by a fault"] = crashing("sigill"),
     ["by SIGKILL"] = crashing("sigkill"),
     ["a moment after it has loaded"] = ("lunette.every(30, function() %s end)"):format(crashing("sigabrt")),
   }) do
@@ -59,7 +59,7 @@ describe("a config that crashes the server", function()
   end
 
   it("does not keep the first session from starting", function()
-    local server <close> = Server.start({ config = crashing("sigsegv") })
+    local server <close> = Server.start({ config = crashing("sigill") })
     local result = server:cli("new", "-d", "-s", "main")
     assert.equal(0, result.status)
     assert.matches("your config was set aside", result.stderr)

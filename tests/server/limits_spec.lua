@@ -63,7 +63,10 @@ describe("past the limit", function()
     local server <close> = Server.start()
     helpers.session(server, "main", "stty raw -echo; echo ready; sleep 300")
     server:expectCapture("main", "ready")
-    local result = server:cli("eval", "for _ = 1, 66 do lunette.pane('main'):write(('x'):rep(1 << 20)) end")
+    local result = server:cli(
+      "eval",
+      "local part = ('x'):rep(1 << 20) for _ = 1, 66 do lunette.pane('main'):write(part) lunette.sleep(0) end"
+    )
     assert.matches("64 MiB of input unread; nothing more was sent", result.stderr)
     assert.is_true(server:value("lunette.pane('main').unread") <= 64 << 20)
   end)

@@ -72,6 +72,12 @@ describe("a save", function()
     assert.same({}, saves.list(server, "."))
   end)
 
+  it("is made beside a config that waits for ever", function()
+    local server <close> = Server.start({ config = "require('lunette').await(function() end)" })
+    helpers.session(server, "work")
+    saves.expect(server, "work")
+  end)
+
   it("that fails is reported once, costs nothing else, and is made up for", function()
     local server <close> = Server.start()
     helpers.session(server, "work")
@@ -151,6 +157,36 @@ describe("a session", function()
     helpers.expectGone(server, info.serverPid)
     server:ok("restore")
     assert.equal(2, server:value("#lunette.panes()"))
+  end)
+
+  it("returns whole after a shutdown that signals every process, in any order", function()
+    local server <close> = Server.start({ shell = "bash" })
+    server:ok("new", "-d", "-s", "work")
+    server:ok("split", "-t", "work")
+    saves.expect(server, '"split"')
+    for _ = 1, 8 do
+      server:waitUntil(function()
+        local pids = server:processes()
+        for left = #pids, 1, -1 do
+          local pid = table.remove(pids, math.random(left))
+          uv.kill(pid, "sigterm")
+          uv.kill(pid, "sighup")
+        end
+        return #server:processes() == 0
+      end, "the end of every process")
+      assert.equal("work", server:ok("restore"))
+      assert.equal(2, server:value("#lunette.panes()"))
+    end
+  end)
+
+  it("returns if its shell takes a shutdown's hang-up for an exit", function()
+    local server <close> = Server.start({ shell = "zsh" })
+    server:ok("new", "-d", "-s", "work")
+    server:expectCapture("work", "$")
+    local info = helpers.crash(server, "sigterm")
+    uv.kill(helpers.panes(server)["%1"].pid, "sighup")
+    helpers.expectGone(server, info.serverPid)
+    assert.equal("work", server:ok("restore"))
   end)
 
   it("whose shell was killed is forgotten once no shutdown has followed", function()

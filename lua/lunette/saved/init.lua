@@ -115,7 +115,9 @@ end
 function saved.noteEnd(pane)
   local session, status = pane.session, pane.exitCode
   local meant = object.read("pane", pane[1], "killed") or session:get("layoutPhase") == "stopping"
-  if meant or status and not SHUTDOWN_STATUSES[status] then return end
+  -- Some shells, zsh among them, turn a hang-up into an ordinary status.
+  local warned = uv.now() - (object.read("server", 0, "terminatedAt") or -SHUTDOWN_MS) < SHUTDOWN_MS
+  if meant or status and not (SHUTDOWN_STATUSES[status] or warned) then return end
   struck[session[1]] = { at = uv.now(), last = #session:panes() == 1 }
 end
 
@@ -131,8 +133,9 @@ function saved.forget(id, token)
   remove()
 end
 
----Call once the config has been read, since it may forbid saving.
+---Call once the config has been read, since it may forbid saving; and before that, if it takes too long.
 function saved.start()
+  if started then return touchAll() end
   started = true
   task.start({ context = { scope = require("lunette.scope").permanent } }, function()
     events.on("configReloaded", touchAll)
