@@ -52,16 +52,16 @@ target_include_directories(ours INTERFACE ${root}/src)
 target_compile_options(ours INTERFACE -Wall -Wextra -Wshadow -Werror)
 target_compile_definitions(ours INTERFACE _WIN32_WINNT=0x0A00 NTDDI_VERSION=0x0A000006)
 
-file(GLOB sources CONFIGURE_DEPENDS ${root}/src/base/*.c ${root}/src/keys/*.c ${root}/src/proc/*.c
-     ${root}/src/proc/windows/*.c)
+file(GLOB keys CONFIGURE_DEPENDS ${root}/src/base/*.c ${root}/src/keys/*.c)
+list(REMOVE_ITEM keys ${root}/src/base/version.c)
+file(GLOB sources CONFIGURE_DEPENDS ${root}/src/proc/*.c ${root}/src/proc/windows/*.c)
 foreach(name core keys pty shell tree)
   list(APPEND sources ${root}/src/api/${name}.c)
 endforeach()
-lua_module(lunette.core ${sources})
+lua_module(lunette.core ${keys} ${sources})
 target_link_libraries(lunette.core PRIVATE ours luv ntdll)
 
-file(GLOB sources CONFIGURE_DEPENDS ${root}/src/base/*.c ${root}/src/keys/*.c)
-lua_module(tests.keys.native ${root}/tests/keys/native.c ${sources})
+lua_module(tests.keys.native ${root}/tests/keys/native.c ${keys})
 target_link_libraries(tests.keys.native PRIVATE ours)
 
 add_executable(sh ${root}/tests/proc/windows/actor.c)
