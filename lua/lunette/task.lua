@@ -67,10 +67,17 @@ local function trim(whole)
   return whole:sub(1, last or -1)
 end
 
+---What a C function refuses, such as a field of a style, is the mistake of the user's line that led there.
 ---@param message any
 ---@return any message
 local function noteTraceback(message)
-  assert(current).traceback = debug.traceback("", 2):sub(2)
+  local traceback = debug.traceback("", 2):sub(2)
+  assert(current).traceback = traceback
+  local cause = type(message) == "string" and message:match("^lunette/%S+:%d+: (.*)")
+  if not cause or debug.getinfo(2, "S").what ~= "C" then return message end
+  for place in traceback:gmatch("\n\t([^\n]-:%d+): in ") do
+    if not place:find("^lunette/") then return place .. ": " .. cause end
+  end
   return message
 end
 

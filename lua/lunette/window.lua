@@ -188,6 +188,7 @@ end
 ---@param y integer
 ---@return lunette.Pane?
 function Window:paneAt(x, y)
+  x, y = check.value(x, "integer", "x"), check.value(y, "integer", "y")
   local panes = self:panes()
   for i = #panes, 1, -1 do
     local state = core.paneState(panes[i][1])

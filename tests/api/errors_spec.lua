@@ -57,6 +57,10 @@ describe("bad Lua", function()
     ["lunette.pane('main').write('x')"] = "expected a pane, not string (methods are called with a colon)",
     ["lunette.pane('main').cols = 3"] = "cannot assign to the field 'cols' of a pane",
     ["lunette.pane('main'):waitFor('(')"] = "bad pattern",
+    ["lunette.pane('main'):setBanner { 'x', colour = 1 }"] = "unknown style field 'colour'",
+    ["lunette.pane('main'):sendMouse {}"] = "x must be an integer, not nil",
+    ["lunette.pane('main').window:paneAt(1)"] = "y must be an integer, not nil",
+    ["lunette.json.decode('{')"] = "Expected object key",
     ["require 'absent'"] = "module 'absent' not found",
   }) do
     it("names file, line and cause: " .. code, function()

@@ -169,6 +169,8 @@ end
 ---@param mouse lunette.Mouse with `x` and `y` from the pane's corner
 function Pane:sendMouse(mouse)
   local input = require "lunette.input"
+  check.value(check.value(mouse, "table", "the mouse").x, "integer", "x")
+  check.value(mouse.y, "integer", "y")
   ---@return integer
   local function code(names, field)
     for number, name in pairs(names) do
