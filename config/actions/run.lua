@@ -2,7 +2,7 @@
 local choose = require "lunette.config.actions.choose"
 local ended = require "lunette.config.actions.ended"
 local lunette = require "lunette"
-local runners = require "lunette.config.run"
+local runners = require "lunette.config.defaults.run"
 
 -- The Shell keeps its directory until a command is asked for from another one. A fresh bash has no lunette_from.
 local PREPARE = [[

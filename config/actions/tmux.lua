@@ -139,12 +139,12 @@ end
 
 ---@param ctx lunette.Context
 function tmux.palette(ctx)
-  require("lunette.config.finding_palette").open(ctx)
+  require("lunette.config.finding.palette").open(ctx)
 end
 
 ---@param ctx lunette.Context
 function tmux.find(ctx)
-  require("lunette.config.search").pick(ctx)
+  require("lunette.config.finding.search").pick(ctx)
 end
 
 ---@param ctx lunette.Context

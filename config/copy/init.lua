@@ -110,8 +110,8 @@ lunette.bind("prefix E", lazy("copy.editor", "history"), { desc = "Open the hist
 lunette.bind("prefix ]", lazy("copy.buffers", "paste"), { desc = "Paste" })
 lunette.bind("prefix =", lazy("copy.buffers", "pick"), { desc = "Choose what to paste" })
 lunette.bind("prefix y", lazy("copy.buffers", "lastOutput"), { desc = "Copy the last command's output" })
-lunette.bind("prefix f", lazy("hints", "pick"), { desc = "Pick a URL, path or hash", readOnly = true })
-lunette.bind("prefix F", lazy("search", "pick"), { desc = "Search all panes" })
+lunette.bind("prefix f", lazy("copy.hints", "pick"), { desc = "Pick a URL, path or hash", readOnly = true })
+lunette.bind("prefix F", lazy("finding.search", "pick"), { desc = "Search all panes" })
 lunette.on("copied", lazy("copy.buffers", "fromProgram"))
 
 return copy

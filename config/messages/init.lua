@@ -38,7 +38,7 @@ local shown
 
 ---@return table
 local function display()
-  shown = shown or lunette.persist(require, "lunette.config.messages_display"):wait()
+  shown = shown or lunette.persist(require, "lunette.config.messages.display"):wait()
   return shown
 end
 

@@ -2,7 +2,7 @@
 local lunette = require "lunette"
 
 lunette.bind("prefix ?", function(ctx)
-  require("lunette.config.help_pages").show(ctx)
+  require("lunette.config.help.pages").show(ctx)
 end, { desc = "Help", readOnly = true })
 
 ---@type table<lunette.Client, lunette.Spawned>
@@ -15,7 +15,7 @@ lunette.on("keysPending", function(event)
       and pause
       and lunette.spawn(function()
         lunette.sleep(pause --[[@as integer]])
-        if not client.closed then require("lunette.config.help_pages").listKeys(client, event.keys) end
+        if not client.closed then require("lunette.config.help.pages").listKeys(client, event.keys) end
       end)
     or nil
 end)

@@ -1,6 +1,6 @@
 -- The command palette: all that has a name or a description, in one picker.
 local lunette = require "lunette"
-local pages = require "lunette.config.help_pages"
+local pages = require "lunette.config.help.pages"
 
 local ui = lunette.ui
 

@@ -1,6 +1,6 @@
 -- The default status line, and the title of the terminal.
 local lunette = require "lunette"
-local windows = require "lunette.config.status_windows"
+local windows = require "lunette.config.status.windows"
 
 local paint, status = lunette.ui.paint, lunette.status
 
@@ -19,7 +19,7 @@ end, {
   side = "left",
   events = { "renamed" },
   onClick = function(ctx, mouse)
-    if mouse.button == "left" then require("lunette.config.finding_switcher").sessions(ctx) end
+    if mouse.button == "left" then require("lunette.config.finding.switcher").sessions(ctx) end
   end,
 })
 
@@ -46,7 +46,7 @@ end, {
   events = { "keysPending" },
   priority = -1,
   onClick = function(ctx, mouse)
-    if mouse.button == "left" then require("lunette.config.help_pages").show(ctx) end
+    if mouse.button == "left" then require("lunette.config.help.pages").show(ctx) end
   end,
 })
 

@@ -6,7 +6,7 @@ local lunette = require "lunette"
 ---@return fun(ctx: lunette.Context, ...: string)
 local function later(module, name)
   return function(...)
-    return require("lunette.config.finding_" .. module)[name](...)
+    return require("lunette.config.finding." .. module)[name](...)
   end
 end
 

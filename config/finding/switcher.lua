@@ -1,6 +1,6 @@
 -- Switching to a session or a window, with a preview.
 local lunette = require "lunette"
-local marks = require("lunette.config.status_windows").marks
+local marks = require("lunette.config.status.windows").marks
 
 local ui, text = lunette.ui, lunette.text
 
