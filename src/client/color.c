@@ -6,7 +6,8 @@
 
 #include <curses.h>
 
-enum { BLACK = 0, GREY = 7, BRIGHT = 8, WHITE = 15, CUBE = 16, RAMP = 232, PAIRS_MIN = 16384 };
+enum { BLACK = 0, GREY = 7, BRIGHT = 8, WHITE = 15, CUBE = 16, RAMP = 232 };
+enum { PAIRS_MIN = 16384, PAIRS_MANY = 1024 };
 
 static Intern pairs;
 static uint32_t pair_limit;
@@ -121,6 +122,9 @@ int color_pair(Color fg, Color bg)
     uint32_t pair = intern_find(&pairs, key);
     if (pair)
         return (int)pair;
+    /* Curses sorts every pair anew each time that its table grows, so this makes it grow once. */
+    if (pairs.count == PAIRS_MANY)
+        init_extended_pair((int)pair_limit + 1, BLACK, BLACK);
     if (pairs.count >= pair_limit ||
         init_extended_pair((int)pairs.count + 1, color_number(fg), color_number(bg)) == ERR)
         return -1;
