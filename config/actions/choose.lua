@@ -36,6 +36,13 @@ function choose.tiled(window)
   end)
 end
 
+---The panes that get what is typed into this one.
+---@param pane lunette.Pane
+---@return lunette.Pane[]
+function choose.typedInto(pane)
+  return pane.window.synchronized and not pane.floating and choose.tiled(pane.window) or { pane }
+end
+
 ---@return lunette.Pane?
 function choose.marked()
   return choose.filter(lunette.panes(), function(pane)

@@ -1,4 +1,4 @@
--- A pane whose command has ended.
+-- The banner of a pane whose command has ended, and running that again.
 local ended = {}
 
 ---@param outcome integer|string an exit status, or else what happened

@@ -24,9 +24,7 @@ end
 ---@param ctx lunette.Context
 ---@param key? string the prefix by default
 function panes.sendKey(ctx, key)
-  for _, pane in
-    ipairs(ctx.window.synchronized and not ctx.pane.floating and choose.tiled(ctx.window) or { ctx.pane })
-  do
+  for _, pane in ipairs(choose.typedInto(ctx.pane)) do
     pane:sendKeys(key or lunette.opt.prefix)
   end
 end

@@ -1,5 +1,6 @@
 -- What tmux has a key for, and lunette's own defaults have not.
 local choose = require "lunette.config.actions.choose"
+local lazy = require "lunette.config.lazy"
 local lunette = require "lunette"
 
 local NUMBERS_MS = 2000
@@ -137,15 +138,8 @@ function tmux.menu(ctx, word)
   if chosen then chosen.fn(ctx) end
 end
 
----@param ctx lunette.Context
-function tmux.palette(ctx)
-  require("lunette.config.finding.palette").open(ctx)
-end
-
----@param ctx lunette.Context
-function tmux.find(ctx)
-  require("lunette.config.finding.search").pick(ctx)
-end
+tmux.palette = lazy("finding.palette", "open")
+tmux.find = lazy("finding.search", "pick")
 
 ---@param ctx lunette.Context
 function tmux.messages(ctx)

@@ -56,11 +56,8 @@ local function paste(ctx, text)
   end
   local view = require("lunette.config.copy.view").find(ctx.client, ctx.pane)
   if view then view:close() end
-  local window = ctx.pane.window
-  for _, pane in ipairs(window:panes()) do
-    if pane == ctx.pane or window.synchronized and not (pane.floating or ctx.pane.floating) then
-      pane:paste(text)
-    end
+  for _, pane in ipairs(require("lunette.config.actions.choose").typedInto(ctx.pane)) do
+    pane:paste(text)
   end
 end
 

@@ -3,6 +3,7 @@ local Surface = require "lunette.config.copy.surface"
 local View = require "lunette.config.copy.view"
 local buffers = require "lunette.config.copy.buffers"
 local lunette = require "lunette"
+local opening = require "lunette.config.copy.open"
 local paint = require "lunette.config.copy.paint"
 
 local ALPHABET = "asdfjklghwertuiopzxcvbnm"
@@ -25,57 +26,17 @@ local ADVICE_Z = 150
 
 local hints = {}
 
----@param text string
----@param ctx lunette.Context
----@return string? problem
-local function openPath(text, ctx)
-  local name, line = text:match "^(.-):(%d+)[:%d]*$"
-  name = (name or text):gsub("^~/", function()
-    return lunette.uv.os_homedir() .. "/"
-  end)
-  local folder = name:find "^/" and "" or (ctx.pane.cwd or ".") .. "/"
-  local path = folder .. name
-  if not lunette.uv.fs_stat(path) then path = folder .. name:gsub("^[ab]/", "") end -- as a diff has it
-  local stat = lunette.uv.fs_stat(path)
-  if not stat then return "there is no such file" end
-  if stat.type == "directory" then
-    ctx.pane.window:float { cwd = path }
-  else
-    require("lunette.config.copy.editor").file(ctx.pane, path, math.tointeger(tonumber(line)))
-  end
-end
-
----Printed text chooses the address, so only the schemes of the web and of mail reach the desktop.
----@param url string
----@param ctx lunette.Context
----@return string? problem
-local function openUrl(url, ctx)
-  local scheme, path = url:lower():match "^%a+:", url:match "^file://[^/]*(/[^#?]*)"
-  if path then
-    return openPath((path:gsub("%%(%x%x)", function(hex)
-      return string.char(tonumber(hex, 16))
-    end)), ctx)
-  end
-  if scheme ~= "http:" and scheme ~= "https:" and scheme ~= "mailto:" then
-    return "only web and mail addresses are opened"
-  end
-  local opener = lunette.uv.os_uname().sysname == "Darwin" and "open" or "xdg-open"
-  lunette.notify("Opening " .. url) -- the text of a link need not be its address
-  local status, problem = ctx.client:run { ctx.client.env.BROWSER or opener, url }
-  return problem or status ~= 0 and "the browser ended with status " .. status or nil
-end
-
 ---What gets a label. Where two overlap, the earlier kind counts.
 ---@type hints.Kind[]
 local KINDS = {
   {
     pattern = [=[(?<![\w+.-])[a-zA-Z][\w+.-]*+://((?:[^\s<>"'`()\[\]{}]|\([^\s()]*+\)|\[[^\s\[\]]*+\])+)(?<![.,;:!?])]=],
-    open = openUrl,
+    open = opening.url,
   },
   { pattern = [[(?<![\w.-])[\w.-]++@[\w-]++(?:\.[\w-]++)+(?::[\w./~-]*[\w/])?]] },
   {
     pattern = [[(?<![\w.~@+/-])(?=[\d.~@+/_-]*+\p{L})(?:[\w.~@+-]*+/[\w.~@+/-]*|[\w-][\w.-]+\.\p{L}\w{0,3}\b(?![(]|\.\w)|\w+\.\p{L}\w*(?=:\d))(?<!\.)(?::\d+){0,2}]],
-    open = openPath,
+    open = opening.path,
   },
   {
     pattern = [[\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b|\b0x[0-9a-fA-F]{4,}\b|\b[0-9a-f]{7,128}\b]],
@@ -83,7 +44,7 @@ local KINDS = {
   { pattern = [[\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?\b]] },
 }
 
-local LINK = { pattern = "", open = openUrl }
+local LINK = { pattern = "", open = opening.url }
 
 ---@param rows copy.Row[]
 ---@param add fun(y: integer, from: integer, to: integer, kind: hints.Kind, text: string)

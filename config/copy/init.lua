@@ -1,4 +1,5 @@
 -- The keys of copy mode, paste buffers, hints and searching. What they do is loaded on first use.
+local lazy = require "lunette.config.lazy"
 local lunette = require "lunette"
 
 local copy = {}
@@ -68,17 +69,7 @@ function copy.action(name)
     error(("copy mode has no action '%s'"):format(name), 2)
   end
   return function(ctx)
-    -- Loaded on behalf of a user's binding, the modules would be dropped by a reload, and the open views with them.
-    lunette.persist(require, "lunette.config.copy.actions"):wait().run(name, ctx)
-  end
-end
-
----@param module string
----@param name string
----@return fun(ctx: table)
-local function lazy(module, name)
-  return function(ctx)
-    require("lunette.config." .. module)[name](ctx)
+    require("lunette.config.copy.actions").run(name, ctx)
   end
 end
 

@@ -159,4 +159,4 @@ local function toCharacter(view, jump, count, again)
   return place
 end
 
-return { steps = motions, toCharacter = toCharacter, around = around, WORD = WORD }
+return { steps = motions, toCharacter = toCharacter, around = around }

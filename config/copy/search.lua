@@ -1,4 +1,5 @@
 -- Searching in copy mode.
+local Source = require "lunette.config.copy.source"
 local lunette = require "lunette"
 
 local search = {}
@@ -102,7 +103,7 @@ function search.again(view, count, reverse)
     view.note = "no search yet"
     return
   end
-  local pace = require("lunette.config.copy.source").pacer()
+  local pace = Source.pacer()
   for _ = 1, count do
     if not go(view, wanted.pattern, wanted.backward ~= (reverse == true)) then return end
     pace()

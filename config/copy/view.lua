@@ -293,17 +293,15 @@ local function refresh()
   end
 end
 
-lunette.persist(function()
-  for name in
-    ([[paneFocused windowFocused layoutChanged paneResized paneClosed clientResized clientDetached themeChanged
-    optionChanged configReloaded]]):gmatch("%S+")
-  do
-    lunette.on(name, refresh)
-  end
-  lunette.on("modeChanged", function(event)
-    local view = event.mode == "normal" and focused(event.client)
-    if view then view:close() end
-  end)
+for name in
+  ([[paneFocused windowFocused layoutChanged paneResized paneClosed clientResized clientDetached themeChanged
+  optionChanged configReloaded]]):gmatch("%S+")
+do
+  lunette.on(name, refresh)
+end
+lunette.on("modeChanged", function(event)
+  local view = event.mode == "normal" and focused(event.client)
+  if view then view:close() end
 end)
 
 return View

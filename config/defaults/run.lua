@@ -10,7 +10,7 @@ local lunette = require "lunette"
 ---@field from? string the directory that the last command was asked for in
 ---@field controller? lunette.AbortController
 
----Kept here because a reload forgets the modules that were loaded on first use.
+---Kept here, so that `running` can look without loading the rest.
 ---@type table<lunette.Session, lunette.Runner>
 local runners = {}
 

@@ -1,6 +1,6 @@
 -- The command palette: all that has a name or a description, in one picker.
+local keys = require "lunette.config.help.keys"
 local lunette = require "lunette"
-local pages = require "lunette.config.help.pages"
 
 local ui = lunette.ui
 
@@ -17,7 +17,7 @@ local recent = {}
 ---@return { label: string, detail: string, run: fun(ctx: lunette.Context) }[]
 local function entries(ctx)
   local list = {}
-  for _, group in ipairs(pages.groups(pages.usable(ctx), "")) do
+  for _, group in ipairs(keys.groups(keys.usable(ctx), "")) do
     local binding = group.binding
     if binding.desc and binding.desc ~= "Command palette" then
       local function run(now)
@@ -59,17 +59,6 @@ function palette.open(ctx)
   recent[#recent + 1] = entry.label
   if #recent > RECENT_MAX then table.remove(recent, 1) end
   ctx.client:perform(entry.run)
-end
-
----@param ctx lunette.Context
----@param name? string
-function palette.theme(ctx, name)
-  local names = {}
-  for known in pairs(require "lunette.config.themes") do
-    names[#names + 1] = known
-  end
-  table.sort(names)
-  lunette.opt.theme = name or ui.pick(names, { title = "Themes", client = ctx.client }) or lunette.opt.theme
 end
 
 return palette

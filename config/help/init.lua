@@ -1,9 +1,8 @@
 -- The help, and the list of keys that follows a pause in a sequence.
+local lazy = require "lunette.config.lazy"
 local lunette = require "lunette"
 
-lunette.bind("prefix ?", function(ctx)
-  require("lunette.config.help.pages").show(ctx)
-end, { desc = "Help", readOnly = true })
+lunette.bind("prefix ?", lazy("help.page", "show"), { desc = "Help", readOnly = true })
 
 ---@type table<lunette.Client, lunette.Spawned>
 local waiting = setmetatable({}, { __mode = "k" })
@@ -15,7 +14,7 @@ lunette.on("keysPending", function(event)
       and pause
       and lunette.spawn(function()
         lunette.sleep(pause --[[@as integer]])
-        if not client.closed then require("lunette.config.help.pages").listKeys(client, event.keys) end
+        if not client.closed then require("lunette.config.help.pending").show(client, event.keys) end
       end)
     or nil
 end)

@@ -1,4 +1,5 @@
 -- Notices, which go by themselves, and errors, which stay. Neither takes the keyboard.
+local filter = require("lunette.config.actions.choose").filter
 local lunette = require "lunette"
 
 local ui = lunette.ui
@@ -63,11 +64,9 @@ end
 ---@param client lunette.Client
 ---@return lunette.Message[]
 local function those(list, client)
-  local found = {}
-  for _, message in ipairs(list) do
-    found[#found + 1] = isFor(message, client) and message or nil
-  end
-  return found
+  return filter(list, function(message)
+    return isFor(message, client)
+  end)
 end
 
 ---@param list lunette.Message[]
@@ -84,15 +83,6 @@ local function withCount(message)
   return message.count > 1 and ("%s (%d times)"):format(message.text, message.count) or message.text
 end
 
----@param list lunette.Content[]
----@param more lunette.Content[]
----@param style? string
-local function append(list, more, style)
-  for _, line in ipairs(more) do
-    list[#list + 1] = style and ui.paint(style, line) or line
-  end
-end
-
 ---The earliest errors, since later ones often follow from them.
 ---@param client lunette.Client
 ---@param rows integer how many lie above the status line
@@ -101,7 +91,9 @@ local function errorLines(client, rows)
   local own, lines, bare = those(errors, client), {}, rows < 6 or client.cols < 30
   local cols = client.cols - (bare and 0 or 4)
   for i = 1, math.min(#own, ERRORS_SHOWN) do
-    append(lines, ui.wrap(withCount(own[i]), cols), bare and "error" or nil)
+    for _, line in ipairs(ui.wrap(withCount(own[i]), cols)) do
+      lines[#lines + 1] = bare and ui.paint("error", line) or line
+    end
   end
   local most = bare and rows or math.max(math.min(#lines, rows * 2 // 3), rows // 2 - 2)
   for _, frame in ipairs(own[1] and not bare and own[math.min(#own, ERRORS_SHOWN)].traceback or {}) do

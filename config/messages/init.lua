@@ -1,4 +1,5 @@
 -- Passes bells and notifications on to terminals, and has messages shown.
+local lazy = require "lunette.config.lazy"
 local lunette = require "lunette"
 
 -- A program can ring as fast as it can write.
@@ -33,19 +34,9 @@ lunette.on("notification", function(event)
   end
 end)
 
--- A reload forgets the modules of the config that were loaded late, and this one has state.
-local shown
-
----@return table
-local function display()
-  shown = shown or lunette.persist(require, "lunette.config.messages.display"):wait()
-  return shown
-end
-
-lunette.on("message", function(event)
-  display().add(event)
-end)
-
-lunette.command("messages", function(ctx)
-  return display().list(ctx)
-end, { desc = "Show the latest messages and errors" })
+lunette.on("message", lazy("messages.display", "add"))
+lunette.command(
+  "messages",
+  lazy("messages.display", "list"),
+  { desc = "Show the latest messages and errors" }
+)

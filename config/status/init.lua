@@ -1,4 +1,4 @@
--- The default status line, and the title of the terminal.
+-- The default status line.
 local lunette = require "lunette"
 local windows = require "lunette.config.status.windows"
 
@@ -46,32 +46,6 @@ end, {
   events = { "keysPending" },
   priority = -1,
   onClick = function(ctx, mouse)
-    if mouse.button == "left" then require("lunette.config.help.pages").show(ctx) end
+    if mouse.button == "left" then require("lunette.config.help.page").show(ctx) end
   end,
 })
-
----@param event lunette.Event
-local function setTitles(event)
-  for _, client in ipairs(lunette.clients()) do
-    local window = client.window
-    if event.window == nil or event.window == window then
-      local title = window.pane.title
-      client:setTitle(
-        lunette.opt.outerTitle
-            and ("%s - %s"):format(title ~= "" and title or windows.name(window), window.session.name)
-          or ""
-      )
-    end
-  end
-end
-
-for _, name in ipairs {
-  "paneFocused",
-  "renamed",
-  "titleChanged",
-  "foregroundChanged",
-  "optionChanged",
-  "configReloaded",
-} do
-  lunette.on(name, setTitles)
-end
