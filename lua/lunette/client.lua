@@ -53,7 +53,7 @@ function getters.id(self)
 end
 
 function getters.background(self)
-  local rgb = core.clientState(object.id(self, "client")).background
+  local rgb = core.clientState(object.id(self, "client"), "background")
   return rgb and (2 * (rgb >> 16) + 7 * (rgb >> 8 & 255) + (rgb & 255) > 1280 and "light" or "dark")
 end
 
@@ -85,12 +85,12 @@ end
 ---Where the client is, as a binding gets it.
 ---@return lunette.Context
 function Client:context()
-  local state = core.clientState(object.id(self, "client"))
+  local session, window, pane = core.clientState(object.id(self, "client"), "session", "window", "pane")
   return {
     client = self,
-    session = object.wrap("session", state.session),
-    window = object.wrap("window", state.window),
-    pane = object.wrap("pane", state.pane),
+    session = object.wrap("session", session),
+    window = object.wrap("window", window),
+    pane = object.wrap("pane", pane),
   }
 end
 

@@ -240,7 +240,7 @@ end
 ---@return lunette.Pane
 function launch.announce(id)
   core.emit("pane", id, "paneCreated")
-  if core.paneState(id).running then core.emit("pane", id, "paneStarted") end
+  if core.paneState(id, "running") then core.emit("pane", id, "paneStarted") end
   return object.wrap("pane", id)
 end
 

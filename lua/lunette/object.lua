@@ -203,16 +203,16 @@ function object.define(kind, methods, getters, label)
   }
 end
 
----Adds getters for fields of the table that `state` gives for an id. A field named in `kinds` holds an object.
+---Adds getters for the fields that `state` reads. A field named in `kinds` holds an object.
 ---@param getters table
 ---@param kind lunette.Kind
----@param state fun(id: integer): table
+---@param state fun(id: integer, name: string): any
 ---@param names string
 ---@param kinds table<string, lunette.Kind>
 function object.expose(getters, kind, state, names, kinds)
   for name in names:gmatch("%S+") do
     getters[name] = function(self)
-      local value = state(object.id(self, kind))[name]
+      local value = state(object.id(self, kind), name)
       if kinds[name] then return object.wrap(kinds[name], value) end
       return value
     end

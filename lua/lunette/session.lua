@@ -149,7 +149,7 @@ end
 function Session:clients()
   local id, clients = object.id(self, "session"), {}
   for _, client in ipairs(core.list("client")) do
-    clients[#clients + 1] = core.clientState(client).session == id and object.wrap("client", client) or nil
+    clients[#clients + 1] = core.clientState(client, "session") == id and object.wrap("client", client) or nil
   end
   return clients
 end

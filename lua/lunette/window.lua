@@ -191,17 +191,16 @@ function Window:paneAt(x, y)
   x, y = check.value(x, "integer", "x"), check.value(y, "integer", "y")
   local panes = self:panes()
   for i = #panes, 1, -1 do
-    local state = core.paneState(panes[i][1])
-    local edge = state.floating and 1 or 0
-    local across, down = x - state.x, y - state.y
+    local pane = panes[i]
+    local edge, across, down = pane.floating and 1 or 0, x - pane.x + 1, y - pane.y + 1
     if
-      state.visible
+      pane.visible
       and across > -edge
-      and across <= state.cols + edge
+      and across <= pane.cols + edge
       and down > -edge
-      and down <= state.rows + edge
+      and down <= pane.rows + edge
     then
-      return panes[i]
+      return pane
     end
   end
 end

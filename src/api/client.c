@@ -13,7 +13,7 @@ static Client *check_client(lua_State *L)
 static int state(lua_State *L)
 {
     const Client *client = check_client(L);
-    return PUSH_FIELDS(L, ID("window", client->window), ID("session", client->window->session),
+    return PICK_FIELDS(L, ID("window", client->window), ID("session", client->window->session),
                        ID("pane", client->window->active), NUMBER("cols", client->cols),
                        NUMBER("rows", client->rows), NUMBER("top", client_area(client).y),
                        FLAG("readOnly", client->read_only), FLAG("focused", client->has_focus),

@@ -41,8 +41,10 @@ typedef struct {
     }
 #define ID(name, object) MAYBE(name, object, ((const Object *)(object))->id)
 int api_push_fields(lua_State *L, const Field *fields, int count); /* as one table; returns 1 */
-#define PUSH_FIELDS(L, ...)                                                                                  \
-    api_push_fields(L, (Field[]){__VA_ARGS__}, sizeof((Field[]){__VA_ARGS__}) / sizeof(Field))
+int api_pick_fields(lua_State *L, const Field *fields, int count); /* those that arguments 2 and on name */
+#define FIELDS(...) (Field[]){__VA_ARGS__}, sizeof((Field[]){__VA_ARGS__}) / sizeof(Field)
+#define PUSH_FIELDS(L, ...) api_push_fields(L, FIELDS(__VA_ARGS__))
+#define PICK_FIELDS(L, ...) api_pick_fields(L, FIELDS(__VA_ARGS__))
 
 /* A buffer that lasts until the next call, so that a raise leaks nothing. */
 Buf *api_temp(void);

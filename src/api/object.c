@@ -34,19 +34,39 @@ int api_check_int(lua_State *L, int arg, int low, int high)
     return (int)value;
 }
 
+static void push_field(lua_State *L, const Field *field)
+{
+    if (field->type == FIELD_NIL)
+        lua_pushnil(L);
+    else if (field->type == FIELD_FLAG)
+        lua_pushboolean(L, field->value != 0);
+    else
+        lua_pushinteger(L, field->value);
+}
+
 int api_push_fields(lua_State *L, const Field *fields, int count)
 {
     lua_createtable(L, 0, count);
     for (const Field *field = fields; field < fields + count; field++) {
-        if (field->type == FIELD_NIL)
-            continue;
-        if (field->type == FIELD_FLAG)
-            lua_pushboolean(L, field->value != 0);
-        else
-            lua_pushinteger(L, field->value);
+        push_field(L, field);
         lua_setfield(L, -2, field->name);
     }
     return 1;
+}
+
+int api_pick_fields(lua_State *L, const Field *fields, int count)
+{
+    int top = lua_gettop(L);
+    luaL_checkstack(L, top, NULL);
+    for (int arg = 2; arg <= top; arg++) {
+        const char *name = luaL_checkstring(L, arg);
+        int at = 0;
+        while (at < count && strcmp(fields[at].name, name) != 0)
+            at++;
+        luaL_argcheck(L, at < count, arg, "no such field");
+        push_field(L, &fields[at]);
+    }
+    return top - 1;
 }
 
 static Buf temp;

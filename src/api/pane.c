@@ -73,7 +73,7 @@ static int close_pane(lua_State *L)
 static int state(lua_State *L)
 {
     const Pane *pane = api_check_object(L, 1, KIND_PANE);
-    return PUSH_FIELDS(
+    return PICK_FIELDS(
         L, ID("window", pane->window), MAYBE("pid", pane->pid, pane->pid), FLAG("running", pane->pty != NULL),
         FLAG("exited", pane->exited), MAYBE("exitCode", pane->exited && pane->status >= 0, pane->status),
         NUMBER("x", pane->rect.x), NUMBER("y", pane->rect.y), NUMBER("cols", pane->rect.cols),

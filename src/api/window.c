@@ -39,7 +39,7 @@ static int create(lua_State *L)
 static int state(lua_State *L)
 {
     const Window *window = check_window(L, 1);
-    return PUSH_FIELDS(L, ID("session", window->session),
+    return PICK_FIELDS(L, ID("session", window->session),
                        NUMBER("index", list_index(&window->session->windows, window) + 1),
                        NUMBER("cols", window->cols), NUMBER("rows", window->rows), ID("pane", window->active),
                        ID("zoomed", window->zoomed), FLAG("synchronized", window->synchronized),

@@ -69,7 +69,7 @@ for name, get in pairs {
     return "%" .. self[1]
   end,
   exitCode = function(self)
-    return core.paneState(object.id(self, "pane", true)).exitCode
+    return core.paneState(object.id(self, "pane", true), "exitCode")
   end,
   cwd = function(self)
     return info(self, "cwd") or self.launch.cwd
@@ -99,10 +99,10 @@ for name, get in pairs {
     return self.window.session
   end,
   x = function(self)
-    return core.paneState(object.id(self, "pane")).x + 1
+    return core.paneState(object.id(self, "pane"), "x") + 1
   end,
   y = function(self)
-    return core.paneState(object.id(self, "pane")).y + 1
+    return core.paneState(object.id(self, "pane"), "y") + 1
   end,
   active = function(self)
     return self.window.pane == self

@@ -83,7 +83,7 @@ end
 ---@return boolean wraps into the next
 function Pane:row(y)
   local id = object.id(self, "pane", true)
-  return core.paneRow(id, check.range(y, 1, core.paneState(id).rows, "y") - 1)
+  return core.paneRow(id, check.range(y, 1, core.paneState(id, "rows"), "y") - 1)
 end
 
 ---The line that a cell of the screen belongs to, and the byte of its text that is there.

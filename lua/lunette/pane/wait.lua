@@ -35,8 +35,8 @@ end
 function Pane:wait(options)
   local timeoutMs = check.fields(options, { timeoutMs = "number" }).timeoutMs
   local id = object.id(self, "pane", true)
-  local state = core.paneState(id)
-  local how, exitCode = state.exited and "exited" or self.closed and "closed", state.exitCode
+  local exited, exitCode = core.paneState(id, "exited", "exitCode")
+  local how = exited and "exited" or self.closed and "closed"
   if not how then
     how, exitCode = events.await("ended " .. id, timeoutMs)
   end
@@ -63,7 +63,7 @@ function Pane:waitFor(regex, options)
     outcome = outcome or table.pack(...)
     if wake then wake() end
   end
-  local over = core.paneState(id).exited or self.closed
+  local over = core.paneState(id, "exited") or self.closed
   local _ <close> = task.finally(
     not over and watch(id, regex, true, settle),
     events.tap("ended " .. id, function()
