@@ -33,6 +33,7 @@ static struct {
     volatile sig_atomic_t allocating;
     int depth;
     pthread_t thread;
+    lua_State *onlooker; /* a coroutine that never runs */
     lua_CFunction matchers[5];
     size_t memory, memory_limit;
     bool littered; /* a task hit a limit, and may have left much garbage */
@@ -87,13 +88,14 @@ static void on_instruction(lua_State *L, lua_Debug *debug)
         stop(L, 0);
 }
 
+/* The signal may have come halfway through a push, so the answer goes to another stack than that of `L`. */
 static lua_CFunction running_function(lua_State *L)
 {
     lua_Debug debug;
-    if (!lua_getstack(L, 0, &debug) || !lua_getinfo(L, "f", &debug))
+    if (!lua_getstack(L, 0, &debug) || !lua_getinfo(limits.onlooker, "f", &debug))
         return NULL;
-    lua_CFunction function = lua_tocfunction(L, -1);
-    lua_pop(L, 1);
+    lua_CFunction function = lua_tocfunction(limits.onlooker, -1);
+    lua_pop(limits.onlooker, 1);
     return function;
 }
 
@@ -198,6 +200,8 @@ void api_start_limits(lua_State *L)
         limits.matchers[i] = lua_tocfunction(L, -1 - (int)i);
     lua_pop(L, 1 + (int)COUNT(limits.matchers));
 
+    limits.onlooker = lua_newthread(L);
+    luaL_ref(L, LUA_REGISTRYINDEX);
     limits.thread = pthread_self();
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART | SA_NODEFER}, NULL);
     struct timeval tick = {.tv_usec = TICK_MS * 1000L};

@@ -48,6 +48,17 @@ describe("code that does not wait", function()
     H.expectLog(server, "spin.lua:2: " .. STOPPED)
   end)
 
+  it("leaves the values of a long library call whole", function()
+    local code = [[
+      local began = os.clock()
+      table.move({}, 1, 20000000, 1, {})
+      moved = {}
+      table.move({}, 1, math.floor(20000000 * 2.5 / (os.clock() - began)), 1, moved)
+      while true do end]]
+    H.fails(server:cli("eval", code, { timeoutMs = 120000 }), 1, STOPPED)
+    assert.is_true(server:value("next(moved) == nil"))
+  end)
+
   it("leaves lunette's own tables whole", function()
     H.fails(server:cli("eval", "while true do lunette.bind('f5', print):cancel() end"), 1, STOPPED)
     assert.is_true(server:value("#lunette.bindings() > 0"))
