@@ -10,6 +10,7 @@
 #include "wire/protocol.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <poll.h>
@@ -40,7 +41,8 @@ static struct {
     bool taken, printed, was_attached;
     enum { RESTART_NOT_NOW, RESTART_ASK, RESTART_FORCE } restart;
     uv_timer_t patience;
-    uv_fs_t reading;
+    uv_work_t reading;
+    ssize_t input_len; /* or a negative errno */
     char input[65536];
 } client;
 
@@ -101,12 +103,27 @@ static void on_stop(int signal)
     leave(128 + signal, bytes_of(""));
 }
 
-static void on_input(uv_fs_t *reading)
+/* On a worker thread. The input may be a file, which cannot be polled, or a pipe that does not block. */
+static void read_input(uv_work_t *reading)
 {
-    if (reading->result < 0)
-        fail(1, "cannot read standard input");
+    (void)reading;
+    while ((client.input_len = read(STDIN_FILENO, client.input, sizeof client.input)) < 0 &&
+           (errno == EAGAIN || errno == EINTR))
+        poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, -1);
+    if (client.input_len < 0)
+        client.input_len = -errno;
+}
+
+static void on_input(uv_work_t *reading, int status)
+{
+    (void)reading, (void)status;
+    if (client.input_len < 0) {
+        Buf why = {0};
+        buf_printf(&why, "cannot read standard input: %s", strerror((int)-client.input_len));
+        fail(1, why.data);
+    }
     if (client.server)
-        channel_send(client.server, WIRE_STDIN, (Bytes){client.input, (size_t)reading->result}, -1);
+        channel_send(client.server, WIRE_STDIN, (Bytes){client.input, (size_t)client.input_len}, -1);
 }
 
 /* A client that has outlived an upgrade becomes the new version, in the same place. */
@@ -153,8 +170,7 @@ static void on_message(void *user, Message message)
         client.printed = true;
         write_all(message.type == WIRE_STDOUT ? STDOUT_FILENO : STDERR_FILENO, message.body);
     } else if (message.type == WIRE_WANT_STDIN) {
-        uv_buf_t room = uv_buf_init(client.input, sizeof client.input);
-        uv_fs_read(uv_default_loop(), &client.reading, STDIN_FILENO, &room, 1, -1, on_input);
+        uv_queue_work(uv_default_loop(), &client.reading, read_input, on_input);
     } else if (message.type == WIRE_PLACE) {
         client.place = place_get(&in);
         client.was_attached = true;
@@ -272,8 +288,17 @@ static const char *absolute(const char *path)
     return whole.data;
 }
 
+/* Or the socket would take the number of a closed one. They are opened the wrong way, so using them fails. */
+static void reserve_standard_descriptors(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int client_main(int argc, char **argv, int (*start)(int argc, char **argv))
 {
+    reserve_standard_descriptors();
     const char *socket = setting("LUNETTE_SOCKET"), *config = setting("LUNETTE_CONFIG");
     char **args = argv + (argc > 0);
     for (; *args && (!strcmp(*args, "-S") || !strcmp(*args, "-f")); args += 2) {

@@ -69,6 +69,29 @@ describe("send and send-keys", function()
     assert.equal(table.concat(texts) .. "a\0b\r\nend", server:expectFile("got", "end"))
   end)
 
+  it("wait for a standard input that does not block", function()
+    local server <close> = H.start({ argv = RAW })
+    server:expectCapture("main", "ready")
+    -- dd leaves the pipe non-blocking, and the writer holds back the end until the start has arrived.
+    local sent = server:run({
+      "sh",
+      "-c",
+      [[{ printf start; until lunette eval 'return drained' | grep -q true; do :; done; printf end; } |
+        { dd iflag=nonblock count=0 2>/dev/null; lunette eval 'io.read(5) drained = true return io.read("a")'; }]],
+    })
+    assert.equal("end\n", sent.stdout, sent.stderr)
+  end)
+
+  it("fail on a closed standard input or output, and take no socket for it", function()
+    local server <close> = H.start()
+    H.fails(
+      server:run({ "sh", "-c", "lunette send -t main - <&-" }),
+      1,
+      "standard input: Bad file descriptor"
+    )
+    H.fails(server:run({ "sh", "-c", "lunette ls >&-" }), 1, "cannot write: Bad file descriptor")
+  end)
+
   it("send all of a large input to a slow reader", function()
     local server <close> = H.start({ argv = RAW })
     server:expectCapture("main", "ready")
