@@ -1,5 +1,6 @@
 /* A pane's text: feeding, reading and watching it. Line numbers here are the terminal's plus one. */
 #include "api/model.h"
+#include "api/text.h"
 
 static Term *find_term(lua_State *L)
 {
@@ -23,18 +24,11 @@ static int search(lua_State *L)
     return api_term_search(L, find_term, 2);
 }
 
-static RowBuf *scratch_row(void)
-{
-    static RowBuf row;
-    rowbuf_clear(&row);
-    return &row;
-}
-
 /* paneLine(id, number) -> Text or nil */
 static int line(lua_State *L)
 {
     uint64_t number = (uint64_t)luaL_checkinteger(L, 2) - 1;
-    RowBuf *row = scratch_row();
+    RowBuf *row = &api_push_scratch(L)->row;
     if (term_line(find_term(L), number, row))
         api_push_text(L, rowbuf_row(row));
     else
@@ -45,8 +39,8 @@ static int line(lua_State *L)
 /* paneRow(id, y) -> Text, whether it wraps */
 static int screen_row(lua_State *L)
 {
+    RowBuf *row = &api_push_scratch(L)->row;
     const Term *term = find_term(L);
-    RowBuf *row = scratch_row();
     bool wraps = term_row(term, api_check_int(L, 2, 0, term_rows(term) - 1), row);
     api_push_text(L, rowbuf_row(row));
     lua_pushboolean(L, wraps);

@@ -98,6 +98,24 @@ describe("a pane", function()
     )
   end)
 
+  it("gives the line that was asked for, though a finalizer reads another", function()
+    assert.equal(
+      0,
+      value([[local b, wrong, done = a:split { process = false }, 0, false
+        local long = ("x"):rep(20000)
+        b:feed(long .. "\nother")
+        local function litter()
+          setmetatable({}, { __gc = function() if not done then b:line(2) litter() end end })
+        end
+        litter()
+        for _ = 1, 1000 do
+          if b:line(1):string() ~= long then wrong = wrong + 1 end
+        end
+        done = true
+        return wrong]])
+    )
+  end)
+
   it("stores plain data, and text stays text", function()
     local data = { 1.5, { ['"]]\n'] = "\0os.exit()" }, false }
     assert.same(
