@@ -136,7 +136,8 @@ describe("a session", function()
       saves.expect(server, "first")
       server:eval("lunette.session('first'):rename('work')")
       saves.expect(server, "work")
-      server:ok("restart")
+      -- There a restart makes the exit status unknown, and that may be a shutdown.
+      if not (helpers.portable and name == "by exit") then server:ok("restart") end
       local info = server:info()
       server:ok(table.unpack(close))
       helpers.expectGone(server, info.serverPid)
