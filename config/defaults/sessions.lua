@@ -12,6 +12,7 @@ actions.bind("prefix", {
 
 actions.commands {
   { "new-session", "Start a session in this directory", "sessions.new" },
+  { "rename-session", "Rename session", "sessions.rename" },
   { "last-session", "Switch to the session used before", "sessions.last" },
   { "close-session", "Close the session", "close.session" },
   { "redraw", "Redraw the terminal", "sessions.redraw" },

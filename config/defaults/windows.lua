@@ -15,6 +15,7 @@ end
 actions.bind("prefix", rows)
 
 actions.commands {
+  { "rename-window", "Rename window", "windows.rename" },
   { "move-window", "Move the window to a position or a session", "windows.move" },
   { "move-window-left", "Move the window left", "windows.shift", -1 },
   { "move-window-right", "Move the window right", "windows.shift", 1 },

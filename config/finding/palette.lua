@@ -16,7 +16,7 @@ local recent = {}
 ---@param ctx lunette.Context
 ---@return { label: string, detail: string, run: fun(ctx: lunette.Context) }[]
 local function entries(ctx)
-  local list = {}
+  local list, bound = {}, {}
   for _, group in ipairs(keys.groups(keys.usable(ctx), "")) do
     local binding = group.binding
     if binding.desc and binding.desc ~= "Command palette" then
@@ -25,11 +25,13 @@ local function entries(ctx)
         binding.fn(now)
       end
       list[#list + 1] = { label = binding.desc, detail = group.keys, run = run }
+      bound[binding.desc] = true
     end
   end
   if ctx.client.readOnly then return list end
   for _, command in ipairs(lunette.commands()) do
-    list[#list + 1] = { label = command.desc or command.name, detail = command.name, run = command.fn }
+    local label = command.desc or command.name
+    list[#list + 1] = not bound[label] and { label = label, detail = command.name, run = command.fn } or nil
   end
   for _, name in ipairs(lunette.layout.list()) do
     local function run(now)

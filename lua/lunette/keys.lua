@@ -50,6 +50,11 @@ local registered = {}
 function keys.canonical(id)
   local canonical = core.keyId(id)
   if canonical then return canonical end
+  -- As tmux and emacs write it.
+  local spelled = id:gsub("%f[%w]([CMS])%-", { C = "ctrl+", M = "alt+", S = "shift+" })
+    :gsub("^%^(.)", "ctrl+%1")
+  spelled = core.keyId(spelled:lower())
+  if spelled then check.unknown("key", id, { [spelled] = true }) end
   local known, last = {}, id:match("[^+-]+$") or id
   for modifiers in ("  ctrl+ alt+ shift+ super+ ctrl+alt+ shift+ctrl+ shift+alt+"):gmatch(" (%S*)") do
     for name in (NAMES .. (core.keyId(last) and " " .. last or "")):gmatch("%S+") do

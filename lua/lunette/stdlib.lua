@@ -142,7 +142,12 @@ local function replaceStreams()
   rawset(_G, "print", function(...)
     local words = table.pack(...)
     for i = 1, words.n do
-      words[i] = tostring(words[i])
+      local class = type(words[i]) == "table" and (debug.getmetatable(words[i]) or {})
+      local encoded, json = false, nil
+      if class and not (class.__name or class.__tostring) then
+        encoded, json = pcall(require("lunette.json").encode, words[i]) -- fails if it holds itself
+      end
+      words[i] = encoded and json or tostring(words[i])
     end
     stdout:write(table.concat(words, "\t"), "\n")
   end)

@@ -53,13 +53,13 @@ Pattern *pattern_new(Bytes source, int flags, Buf *error)
     if (!code) {
         PCRE2_UCHAR message[160];
         pcre2_get_error_message(problem, message, sizeof message);
-        buf_printf(error, "bad pattern: %s at offset %zu", (const char *)message, at);
+        buf_printf(error, "%s at offset %zu", (const char *)message, at);
         return NULL;
     }
     uint32_t groups;
     pcre2_pattern_info(code, PCRE2_INFO_CAPTURECOUNT, &groups);
     if (groups > PATTERN_MAX_GROUPS) {
-        buf_printf(error, "bad pattern: more than %d groups", PATTERN_MAX_GROUPS);
+        buf_printf(error, "more than %d groups", PATTERN_MAX_GROUPS);
         pcre2_code_free(code);
         return NULL;
     }

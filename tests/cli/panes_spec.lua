@@ -236,3 +236,29 @@ describe("kill", function()
     H.waitGone(server, pid)
   end)
 end)
+
+describe("a habit from tmux", function()
+  it("is refused with what to type here, and changes nothing", function()
+    local server <close> = H.start()
+    for advice, words in pairs({
+      ["-h is --right"] = { "split", "-h", "-t", "main" },
+      ["-v is --down"] = { "split", "-t", "main", "-v" },
+      ["`lunette kill`"] = { "kill-session", "-t", "main" },
+      ["did you mean 'ctrl+c'"] = { "send-keys", "-t", "main", "C-c" },
+      ["did you mean 'alt+enter'"] = { "send-keys", "-t", "main", "M-Enter" },
+      ["put -- before a program"] = { "new", "-d", "top" },
+    }) do
+      H.fails(server:cli(table.unpack(words)), 2, advice)
+    end
+    assert.same({ "%1" }, server:value("lunette.panes()"))
+  end)
+
+  it("works where the meaning is the same", function()
+    local server <close> = H.start()
+    H.holds(server:ok("a", "--help"), "Usage: lunette attach")
+    for _, words in ipairs({ { "rename-window", "logs" }, { "rename-session", "work" } }) do
+      assert.equal(0, server:cli(words[1], words[2], { env = { LUNETTE_PANE = "%1" } }).status)
+    end
+    assert.equal("%1", server:value("lunette.pane('work:logs')"))
+  end)
+end)

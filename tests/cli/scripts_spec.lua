@@ -15,6 +15,7 @@ describe("eval and run", function()
   for code, printed in pairs({
     ["1 + 1"] = "2\n",
     ["local x = 1"] = "",
+    ["print({ a = { 1 } }, setmetatable({}, { __tostring = function() return 'own' end }))"] = '{"a":[1]}\town\n',
     ["lunette.bind('f5', print), lunette.spawn(type, 1)"] = "",
     ["print('a', 1) io.write('b') return 'c', nil, false, 1.5"] = "a\t1\nbc\nnil\nfalse\n1.5\n",
     ["'a\\0\\255\\n'"] = "a\0\255\n",

@@ -76,7 +76,7 @@ describe("bad usage", function()
     { "can not be used together", "split", "-t", "main", "--right", "--down" },
     { "'big' is not", "split", "-t", "main", "--size", "big" },
     { "wait needs --for REGEX or --exit", "wait", "-t", "main" },
-    { "bad pattern", "wait", "-t", "main", "--for", "(" },
+    { "lunette: bad pattern: missing closing", "wait", "-t", "main", "--for", "(" },
     { "'1s' is not a number", "wait", "-t", "main", "--exit", "--timeout", "1s" },
     { "resize needs -x COLS or -y ROWS", "resize", "-t", "main" },
     { "cannot be given with --output", "pipe", "-t", "main", "-o", "f", "--", "cat" },

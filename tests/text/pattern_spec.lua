@@ -28,7 +28,7 @@ describe("a Pattern", function()
   end)
 
   it("says what is wrong with it", function()
-    assert.same({ nil, "bad pattern: missing closing parenthesis at offset 2" }, { pattern("(a") })
+    assert.same({ nil, "missing closing parenthesis at offset 2" }, { pattern("(a") })
     assert.matches("UTF%-8", select(2, pattern("\xff")))
     assert.matches("\\C", select(2, pattern("\\C")))
     assert.matches("more than 99 groups", select(2, pattern(("()"):rep(100))))

@@ -53,7 +53,29 @@ cli.COMMANDS = {
   { "help", "help", "Show this, or the usage of a command" },
 }
 
-local ALIASES = { ["--help"] = "help", ["-h"] = "help", ["-V"] = "--version" }
+local ALIASES = { ["--help"] = "help", ["-h"] = "help", ["-V"] = "--version", a = "attach" }
+
+---What does the job of a tmux command. The nearest name would be a wrong guess for these.
+local FOR_TMUX = {
+  ["attach-session"] = "attach",
+  ["capture-pane"] = "capture",
+  ["detach-client"] = "detach",
+  ["display-popup"] = "float",
+  ["has-session"] = "ls",
+  ["kill-pane"] = "kill",
+  ["kill-session"] = "kill",
+  ["kill-window"] = "kill",
+  ["list-panes"] = "ls",
+  ["list-sessions"] = "ls",
+  ["list-windows"] = "ls",
+  ["new-window"] = "window",
+  ["pipe-pane"] = "pipe",
+  ["resize-pane"] = "resize",
+  ["select-layout"] = "arrange",
+  ["source-file"] = "reload",
+  ["split-window"] = "split",
+  ["switch-client"] = "attach",
+}
 
 local byName = { ["--version"] = { "--version", "help" }, [""] = { "", "sessions" } }
 for _, entry in ipairs(cli.COMMANDS) do
@@ -147,6 +169,7 @@ end
 local function runUsersCommand(caller, name, words)
   local known = select(2, require("lunette.commands").list())
   if not known[name] then
+    if FOR_TMUX[name] then caller:fail(2, "tmux's '%s' is `lunette %s` here", name, FOR_TMUX[name]) end
     local names = check.merge(byName, known)
     names[""] = nil
     local hint = paths.setup.socket and "" or "; the commands of your config need a running server"
@@ -183,6 +206,7 @@ local function parse(caller, name, command, words)
   if name ~= "" then
     ok, args = parserOf(name):pparse(words)
   end
+  if args == "too many arguments" and command.argv then args = args .. "; put -- before a program to run" end
   if not ok then caller:fail(2, "%s\n%s", args, parserOf(name):get_usage()) end
   args.argv = argv and argv[1] and argv
   return args
@@ -195,6 +219,13 @@ function cli.main(caller)
   name = ALIASES[name] or name
   local command = cli.find(name)
   if not command then return runUsersCommand(caller, name, words) end
+  -- With tmux's -h, a script would get the help and status 0.
+  for _, word in ipairs(name == "split" and words or {}) do
+    if word == "--" then break end
+    if word == "-v" or word == "-h" and #words > 1 then
+      caller:fail(2, "tmux's %s is %s here", word, word == "-h" and "--right" or "--down")
+    end
+  end
   if byName[name][3] and (words[1] == "--help" or words[1] == "-h") then return print(cli.usage(name)) end
   local args = command.raw and words or parse(caller, name, command, words)
   if not (paths.setup.socket or command.apart) then caller:fail(1, "no server is running") end
