@@ -27,14 +27,20 @@ describe("keys", function()
               [".config/fish/conf.d/slow.fish"] = GREEDY,
             },
           })
-          -- fish drops a tab, however it comes.
-          assert.equal(shell == "fish" and "ab\n" or "a\tb\n", server:expectFile("out", "\n"))
+          assert.equal("a\tb\n", server:expectFile("out", "\n"))
           local screen = server:expectCapture("app", "\n42\n")
           assert.same({ 1, 1 }, { count(screen, "sleep 0.6"), count(screen, "6 * 7") })
         end
       )
     end
   end
+
+  it("keep the meaning of each kind of tab in fish", function()
+    local line = [[printf '[%s]' a@b 'c@"d' "e@'f" g\@h 'i\@j' 'k\'@l' >out; echo >>out]]
+    local server <close> = up(("%q"):format((line:gsub("@", "\t"))), { shell = "fish" })
+    local expected = [=[[a][b][c@"d][e@'f][g@h][i\@j][k'@l]]=]
+    assert.equal(expected:gsub("@", "\t") .. "\n", server:expectFile("out", "\n"))
+  end)
 
   it("go on through a continuation prompt, and into a shell that a line has started", function()
     local server <close> = up(

@@ -72,9 +72,28 @@ local function awaitTurn(pane, before)
   end
 end
 
+---fish's line editor takes no tab, typed or pasted, so each is written as what means the same there.
+---@param line string
+---@return string
+local function spellTabs(line)
+  local quote, escaped = "", false
+  return (
+    line:gsub(".", function(char)
+      local literal = escaped
+      escaped = not literal and char == "\\"
+      if char == "\t" and quote ~= "" then return (literal and "\\" or "") .. quote .. "\\t" .. quote end
+      if char == "\t" then return literal and "t" or " " end
+      if not literal and (char == quote or quote == "" and char:find("['\"]")) then
+        quote = quote == "" and char or ""
+      end
+    end)
+  )
+end
+
 ---@param pane lunette.Pane
 ---@param text string
 local function write(pane, text)
+  if pane.foreground == "fish" then text = spellTabs(text) end
   if pane.raw and text:find("\t") then return pane:paste(text) end -- or the tab would complete a word
   for from = 1, #text, COOKED_MAX do
     -- In the middle of a line, ctrl+d hands over what there is.
