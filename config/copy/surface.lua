@@ -1,4 +1,4 @@
--- Rows drawn in the place of a pane's own on one client, under the floats that cover the pane.
+-- Rows drawn in the place of a pane's own on one client, under the floats that cover the pane. They outlast a reload.
 local lunette = require "lunette"
 
 ---Under prompts, pickers and the status line.
@@ -53,8 +53,13 @@ end
 function Surface:boxes()
   local client, pane, boxes = self.client, self.pane, {}
   if client.window ~= pane.window or not pane.visible then return boxes end
-  local rows = client.rows - (lunette.opt.status == "off" and 0 or 1)
-  add(boxes, pane.x, pane.y, pane.x + pane.cols - 1, math.min(pane.y + pane.rows - 1, math.max(rows, 1)))
+  add(
+    boxes,
+    pane.x,
+    pane.y,
+    pane.x + pane.cols - 1,
+    math.min(pane.y + pane.rows - 1, math.max(client.bottom - client.top, 1))
+  )
   local above = false
   for _, other in ipairs(pane.window:panes()) do
     if above and other.floating and other.visible then boxes = without(boxes, other) end
@@ -75,7 +80,7 @@ function Surface:draw(rows, cursor)
     end
     local at = cursor and { x = cursor.x + x - box.left, y = cursor.y + y - box.top, shape = STEADY_BLOCK }
     local inside = at and at.x >= 1 and at.x <= cols and at.y >= 1 and at.y <= #lines
-    self.overlays[i] = self.overlays[i] or self.client:overlay()
+    self.overlays[i] = self.overlays[i] or lunette.persist(self.client.overlay, self.client):wait()
     self.overlays[i]:draw {
       x = box.left,
       y = box.top + self.client.top,

@@ -6,7 +6,6 @@ local lunette = require "lunette"
 local paint = require "lunette.config.copy.paint"
 
 local MODES = require("lunette.config.copy").MODES
-local PASTE_MAX = 1 << 20
 
 ---@class copy.View
 ---@field client lunette.Client
@@ -50,24 +49,31 @@ local function focused(client)
   return view and not view.passive and view or nil
 end
 
+local followFocus
+
+---@param client lunette.Client
+---@return lunette.Handle
+local function grabInput(client)
+  return client:grab {
+    key = function()
+      followFocus(client) -- the key before may have moved the focus, and its event is still to come
+      return false
+    end,
+    paste = function()
+      local pastedInto = focused(client)
+      if pastedInto then pastedInto:close() end
+      return false
+    end,
+  }
+end
+
 ---Puts the client in the key mode that suits its active pane.
 ---@param client lunette.Client
-local function followFocus(client)
+function followFocus(client)
   local state, view = clients[client], focused(client)
   if not state or client.closed then return end
   if view and not state.grab then
-    state.grab = client:grab {
-      key = function()
-        followFocus(client) -- the key before may have moved the focus, and its event is still to come
-        return false
-      end,
-      paste = function(text)
-        local pastedInto = focused(client)
-        if pastedInto then pastedInto:close() end
-        if #text < PASTE_MAX then return false end
-        lunette.notify("left copy mode; paste that again", { level = "warn" })
-      end,
-    }
+    state.grab = lunette.persist(grabInput, client):wait()
   elseif not view and state.grab then
     state.grab:cancel()
     state.grab = nil

@@ -53,13 +53,12 @@ function pending.show(client, keys)
   local overlay <close> = client:overlay()
   local function draw()
     local groups = help.groups(help.usable(client:context()), keys, true)
-    local bottom = client.rows - (lunette.opt.status == "bottom" and 1 or 0)
-    local rows = bottom - client.top - 2
+    local rows = client.bottom - client.top - 2
     if rows < 1 or client.cols < 16 or not groups[1] then return overlay:draw { lines = {} } end
     local lines, shown = columns(groups, client.cols - 4, rows)
     local footer = { shown < #groups and ("%d more in the help · "):format(#groups - shown), "esc cancels" }
     lines = ui.box { cols = client.cols, lines = lines, title = help.pretty(keys), footer = footer }
-    overlay:draw { y = bottom - #lines + 1, z = Z, lines = lines }
+    overlay:draw { y = client.bottom - #lines + 1, z = Z, lines = lines }
   end
   local _resize <close> = lunette.on("clientResized", function()
     if not client.closed then ui.redraw(client, draw) end

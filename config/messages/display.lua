@@ -144,7 +144,7 @@ end
 ---@param client lunette.Client
 local function draw(client)
   local view = views[client] or { overlays = { client:overlay(), client:overlay() } }
-  local bottom = math.max(1, client.rows - (lunette.opt.status == "bottom" and 1 or 0))
+  local bottom = client.bottom
   local lines = errorLines(client, math.max(1, bottom - client.top))
   local top = bottom - #lines + 1
   view.overlays[1]:draw { y = top, z = Z, lines = lines }

@@ -116,9 +116,7 @@ end
 return function(client, reported)
   local window, own = client.window, lunette.opt.mouse
   local mouse = moved(reported, 0, -client.top)
-  if lunette.opt.status == "bottom" and reported.y == client.rows and client.rows > 1 or mouse.y < 1 then
-    return
-  end
+  if reported.y > client.bottom or mouse.y < 1 then return end
   local pane, pressed = window:paneAt(mouse.x, mouse.y), mouse.action == "press"
   local holds, clicked =
     pressed and not mouse.button:find("^wheel"), own and pressed and mouse.button == "left"

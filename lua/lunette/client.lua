@@ -5,6 +5,7 @@ local events = require "lunette.events"
 local input = require "lunette.input"
 local launch = require "lunette.launch"
 local object = require "lunette.object"
+local options = require "lunette.options"
 local scope = require "lunette.scope"
 local task = require "lunette.task"
 local text = require "lunette.text"
@@ -17,6 +18,7 @@ local text = require "lunette.text"
 ---@field cols integer
 ---@field rows integer
 ---@field top integer How many rows lie above its window
+---@field bottom integer The last row that is not the status line
 ---@field readOnly boolean
 ---@field focused boolean Its terminal has the desktop's focus
 ---@field background? "light"|"dark" Once its terminal has said
@@ -50,6 +52,10 @@ object.expose(
 
 function getters.id(self)
   return self[1]
+end
+
+function getters.bottom(self)
+  return math.max(1, self.rows - (options.values.status == "bottom" and 1 or 0))
 end
 
 function getters.background(self)
@@ -122,21 +128,12 @@ function Client:setMode(mode)
   input.setMode(self, check.value(mode, "string?", "mode") or "normal")
 end
 
----Who owns a grab or an overlay. Our own prompts and modes outlast a reload; a user's go with their config or script.
----@return lunette.Scope
-local function ownerOfView()
-  local caller = not debug.getinfo(2, "t").istailcall and debug.getinfo(3, "S")
-  local ours = caller and caller.source:find("^=lunette/")
-  return ours and scope.permanent or scope.current()
-end
-
 ---Takes the client's input until the handle is cancelled. The latest grab comes first.
 ---@param grab lunette.Grab
 ---@return lunette.Handle
 function Client:grab(grab)
   object.id(self, "client")
-  local owner = ownerOfView()
-  return input.grab(self, grab, owner)
+  return input.grab(self, grab)
 end
 
 local lastOverlay = 0
@@ -160,7 +157,7 @@ function Client:overlay(content)
     shown = false
     untap()
     if not self.closed then core.clientOverlay(id, number, 0, 0, 0, 1, {}) end
-  end, ownerOfView()) --[[@as lunette.Overlay]]
+  end) --[[@as lunette.Overlay]]
   untap = events.tap("detached " .. id, function()
     overlay:cancel()
   end)

@@ -1,7 +1,6 @@
 -- Paste buffers, and the way from them to the system's clipboard.
 local check = require "lunette.check"
 local lunette = require "lunette"
-local object = require "lunette.object"
 
 local BUFFERS_MAX = 50
 local OLDER_BYTES_MAX = 32 << 20
@@ -23,7 +22,7 @@ local PROGRAMS = {
 local clipboard = { MAX_BYTES = 64 << 20, PROGRAMS = PROGRAMS }
 
 ---@type string[]
-local buffers = object.read("server", 0, "buffers") or {}
+local buffers = lunette.get("pasteBuffers") or {}
 
 local function store()
   local stored, room = {}, STORED_BYTES_MAX
@@ -31,7 +30,7 @@ local function store()
     room = room - #buffer
     stored[#stored + 1] = room >= 0 and buffer or nil
   end
-  object.write("server", 0, "buffers", stored)
+  lunette.set("pasteBuffers", stored)
 end
 
 ---@param text string

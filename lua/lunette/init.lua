@@ -289,6 +289,20 @@ function lunette.notify(message, options)
   events.emit("message", event)
 end
 
+---Reads a copy of what `set` stored.
+---@param name string
+---@return any
+function lunette.get(name)
+  return object.read("server", 0, "user " .. check.value(name, "string", "name"))
+end
+
+---Stores plain data on the server, where it survives reloads, restarts and crashes. nil removes it.
+---@param name string
+---@param value any
+function lunette.set(name, value)
+  object.write("server", 0, "user " .. check.value(name, "string", "name"), value)
+end
+
 ---Writes a line to the server's log.
 ---@param message string
 function lunette.log(message)

@@ -23,7 +23,7 @@ local PASTE_MAX = 1 << 20
 ---Takes a client's input before bindings and panes do. A function that returns `false` passes its input on.
 ---@class lunette.Grab
 ---@field key? fun(key: string, text: string): boolean? gets the key's ID, and what it types or `""`
----@field paste? fun(text: string): boolean? gets at most 1 MiB. Without it, a grab that has `key` drops pastes
+---@field paste? fun(text: string): boolean? gets at most 1 MiB, and one that long cannot be passed on. Without it, a grab that has `key` drops pastes
 ---@field mouse? fun(mouse: lunette.Mouse): boolean?
 
 local input = {}
@@ -74,15 +74,14 @@ end
 
 ---@param client lunette.Client
 ---@param grab lunette.Grab
----@param owner lunette.Scope
 ---@return lunette.Handle
-function input.grab(client, grab, owner)
+function input.grab(client, grab)
   grab = check.fields(grab, { key = "function", paste = "function", mouse = "function" }, "the grab")
   local entry = { grab = grab, what = "a grab of the keyboard" }
   function entry.fn(kind, ...)
     return grab[kind](...)
   end
-  return scope.append(input.state(client).grabs, entry, nil, owner)
+  return scope.append(input.state(client).grabs, entry)
 end
 
 ---@param client lunette.Client
@@ -200,7 +199,12 @@ function input.paste(id, part, text)
     for _, entry in ipairs(state.grabs) do
       if entry.grab.key and not entry.grab.paste then return true end
     end
-    client.pane:paste(state.paste)
+    if #state.paste < PASTE_MAX then
+      client.pane:paste(state.paste)
+    else
+      local problem = "that paste was too long to pass on from here, and nothing was typed; paste it again"
+      events.emit("message", { client = client, level = "warn", text = problem })
+    end
   end
   return true
 end

@@ -73,8 +73,11 @@ end
 
 ---Makes it its session's current window, and shows it on the client that the running task acts for. Without one, it shows
 ---on the client that used its session last.
-function Window:focus()
+---@param options? { show?: boolean } `show = false` leaves every client where it is
+function Window:focus(options)
+  local show = check.fields(options, { show = "boolean" }).show
   core.windowSelect(object.id(self, "window"))
+  if show == false then return end
   local client = task.context().client
   if not client or client.closed then client = object.latest(self.session:clients()) end
   if client then client:show(self) end

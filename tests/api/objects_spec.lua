@@ -164,6 +164,33 @@ describe("a session", function()
   end)
 end)
 
+describe("focusing", function()
+  it("can leave every client where it is", function()
+    local screen <close> = Screen.start()
+    screen:expectText("$")
+    assert.same(
+      { true, true, true },
+      screen.server:value([[local client = lunette.client()
+        local shown, other = client.window, client.session:newWindow { focus = false }
+        local pane = other.pane:split { focus = false }
+        pane:focus { show = false }
+        other:focus { show = false }
+        return { pane.active, client.session.window == other, client.window == shown }]])
+    )
+  end)
+end)
+
+describe("data on the server", function()
+  it("outlasts a reload and a restart, until it is removed", function()
+    local own <close> = H.start()
+    own:eval("lunette.set('list', { 1, 'two' })")
+    own:ok("reload")
+    own:ok("restart")
+    assert.same({ 1, "two" }, own:value("lunette.get('list')"))
+    assert.is_nil(own:value("lunette.set('list', nil) return lunette.get('list')"))
+  end)
+end)
+
 describe("a client", function()
   it("shows another session, draws an overlay, copies and detaches", function()
     local screen <close> = Screen.start({ server = server, args = { "attach", "main" } })

@@ -126,6 +126,17 @@ describe("copy mode's view", function()
     screen:expectGone("0/0")
   end)
 
+  it("types no part of a paste that is too long to hold", function()
+    local screen <close> =
+      rig.start("text", { cols = 100, config = "require('lunette').opt.messageMs = 60000" })
+    screen:type("\2[")
+    screen:expectText("0/0")
+    screen:paste(("x"):rep((1 << 20) + 1))
+    screen:expectText("nothing was typed")
+    screen:paste("qy")
+    rig.expectInput(screen, "qy")
+  end)
+
   it("belongs to one client, and a read-only one copies to its own terminal alone", function()
     local screen <close> = rig.start(rig.numbered(30))
     local guest <close> =

@@ -1,6 +1,5 @@
 -- Makes the session of a plan. Its panes are laid out empty, so that each program starts at its final size.
 local check = require "lunette.check"
-local core = require "lunette.core.mux"
 local events = require "lunette.events"
 local hooks = require "lunette.layout.hooks"
 local launch = require "lunette.launch"
@@ -26,8 +25,7 @@ local function furnish(window, plan)
       }
     if step.hidden then step.pane:hide() end
   end
-  -- Not Pane:focus, which would take a client away from what it shows.
-  if plan.focus then core.paneFocus(plan.focus.pane[1]) end
+  if plan.focus then plan.focus.pane:focus { show = false } end
   if plan.focus and plan.focus.zoom then plan.focus.pane:zoom(true) end
   if plan.synchronize then window:synchronize(true) end
 end
@@ -96,7 +94,7 @@ return function(plan, layout, origin)
       if window == plan.focus or not plan.focus and not focus and window.focus then focus = made end
       pace()
     end
-    if focus then core.windowSelect(focus[1]) end
+    if focus then focus:focus { show = false } end
     for order, step in ipairs(plan.steps) do
       prepare(step, order)
       pace()

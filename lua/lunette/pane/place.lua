@@ -85,9 +85,11 @@ function Pane:swap(other)
 end
 
 ---Gives the pane the focus, and shows its window as `Window:focus` does.
-function Pane:focus()
+---@param options? { show?: boolean } `show = false` changes only which pane of its window is active
+function Pane:focus(options)
+  local show = check.fields(options, { show = "boolean" }).show
   core.paneFocus(object.id(self, "pane"))
-  self.window:focus()
+  if show ~= false then self.window:focus() end
 end
 
 ---Lets the pane fill its window, or ends that.

@@ -1,8 +1,8 @@
 -- An overlay that has a client's input until it gives an answer.
 local check = require "lunette.check"
 local events = require "lunette.events"
+local lunette = require "lunette"
 local object = require "lunette.object"
-local scope = require "lunette.scope"
 local task = require "lunette.task"
 local ui = require "lunette.ui"
 
@@ -34,7 +34,6 @@ local modal = {}
 ---@return lunette.Client
 function modal.client(given)
   if given then return object.id(given, "client") and given end
-  local lunette = require "lunette"
   local client, writable = lunette.client(), {}
   if client and (not client.readOnly or client == task.context().client) then return client end
   for _, other in ipairs(lunette.clients()) do
@@ -86,6 +85,13 @@ function Modal:work(fn)
   end)
 end
 
+---Makes a registration that outlasts a reload.
+---@param register function
+---@return any handle
+local function lasting(register, ...)
+  return lunette.persist(register, ...):wait()
+end
+
 ---Shows the view until it answers. Escape and detaching return nothing.
 ---@param view lunette.View
 ---@return any ...
@@ -101,23 +107,23 @@ function Modal:run(view)
   local function escape()
     self:answer()
   end
-  local overlay <close> = client:overlay()
+  local overlay <close> = lasting(client.overlay, client)
   function self.draw()
     if self.over then return end
     self:call(function()
       overlay:draw(check.merge(view.draw(), { z = Z }))
     end)
   end
-  local _grab <close> = client:grab {
+  local _grab <close> = lasting(client.grab, client, {
     key = input(function(key, typed)
       if ESCAPES[key] then return escape() end
       view.key(key, typed)
     end),
     paste = input(view.paste),
     mouse = input(view.mouse),
-  }
-  local _resize <close> = events.on("clientResized", input(), scope.permanent)
-  local _theme <close> = events.on("themeChanged", input(), scope.permanent)
+  })
+  local _resize <close> = lasting(lunette.on, "clientResized", input())
+  local _theme <close> = lasting(lunette.on, "themeChanged", input())
   local _end <close> = task.finally(events.tap("detached " .. client.id, escape), function()
     self.over = true
     if self.job then task.cancel(self.job) end
