@@ -108,13 +108,15 @@ end
 
 ---@param view copy.View
 ---@param rows copy.Row[]
-local function paintFailures(view, rows)
-  local failures, cols = {}, view.source.cols
+---@param corner integer the columns at the end of the first row that are taken
+local function paintFailures(view, rows, corner)
+  local failures = {}
   for _, command in ipairs(view.commands) do
     failures[command.promptLine] = command.exitCode ~= 0 and command.exitCode or nil
   end
-  for _, row in ipairs(rows) do
+  for y, row in ipairs(rows) do
     if row.offset == 1 and failures[row.line] then
+      local cols = view.source.cols - (y == 1 and corner or 0)
       local label = lunette.text.new { " exit " .. failures[row.line] .. " " }
       label = label:restyle(1, nil, lunette.ui.theme.error)
       if row.text:width() + label:width() <= cols then
@@ -150,7 +152,8 @@ function paint.view(view, focused)
       paint.restyle(rows, y, from, to, current and theme.currentMatch or theme.match)
     end)
   end
-  if not view.passive then paintFailures(view, rows) end
+  local label = position(view)
+  if not view.passive then paintFailures(view, rows, label:width()) end
   local x, lastX = view.source:column(at)
   for y, row in ipairs(rows) do
     texts[y] = row.text
@@ -164,7 +167,6 @@ function paint.view(view, focused)
     local bare = cursor and cursor.y == y and view.anchor and texts[y]:fit(lastX):sub(x)
     texts[y] = bare and lunette.text.new { row.text:fit(x - 1), bare, row.text:sub(lastX + 1) } or row.text
   end
-  local label = position(view)
   local inTheWay = cursor and cursor.y == 1 and texts[1]:width() + label:width() > cols
   if not (view.passive or inTheWay) and label:width() <= cols then
     texts[1] = withLabel(texts[1], cols, label)

@@ -188,6 +188,10 @@ function redraw()
   escape = errors[1]
     and lunette.bind("escape", function(ctx)
       dismiss(ctx.client)
+      -- An editor's user means the key for the editor too. In a shell it would swallow the next one.
+      if ctx.pane.screen.alternate and ctx.client.mode == "normal" and not ctx.client.readOnly then
+        require("lunette.config.actions.panes").sendKey(ctx, "escape")
+      end
     end, {
       desc = "Dismiss the errors",
       readOnly = true,

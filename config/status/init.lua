@@ -18,12 +18,13 @@ status.add("session", function(ctx)
 end, {
   side = "left",
   events = { "renamed" },
+  readOnly = true,
   onClick = function(ctx, mouse)
     if mouse.button == "left" then require("lunette.config.finding.switcher").sessions(ctx) end
   end,
 })
 
-status.add("windows", windows.draw, { side = "fill", onClick = windows.click })
+status.add("windows", windows.draw, { side = "fill", onClick = windows.click, readOnly = true })
 
 status.add("mode", function(ctx)
   local client = ctx.client
@@ -45,6 +46,7 @@ status.add("help", function(ctx)
 end, {
   events = { "keysPending" },
   priority = -1,
+  readOnly = true,
   onClick = function(ctx, mouse)
     if mouse.button == "left" then require("lunette.config.help.page").show(ctx) end
   end,

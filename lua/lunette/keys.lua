@@ -109,11 +109,12 @@ function keys.defer(mode, fn)
 end
 
 ---Makes the bindings that were put off, and moves them to where they would have been.
+---@param counts fun(entry: table): boolean
 ---@param mode? string every mode by default
-local function bindDeferred(mode)
+local function bindDeferred(counts, mode)
   for at = #registered, 1, -1 do
     local entry = registered[at] --[[@as table]]
-    if entry.deferred and entry.mode == (mode or entry.mode) and scope.isActive(entry) then
+    if entry.deferred and entry.mode == (mode or entry.mode) and counts(entry) then
       entry.handle:cancel()
       local count = #registered
       require("lunette.task").start({ context = { scope = entry.handle.scope } }, entry.deferred)
@@ -149,18 +150,25 @@ local function insert(node, binding, depth)
   if binding.fn then table.insert(node.bindings, 1, binding) end
 end
 
+---@param counts fun(entry: table): boolean
+---@return table<string, lunette.KeyNode> roots by mode
+local function build(counts)
+  local built = { normal = { next = {}, bindings = {}, keys = "" } }
+  for _, binding in ipairs(registered) do
+    if counts(binding) then
+      built[binding.mode] = built[binding.mode] or { next = {}, bindings = {}, keys = "" }
+      if binding.keys then insert(built[binding.mode], binding, 1) end
+    end
+  end
+  return built
+end
+
 ---@param mode string
 ---@return lunette.KeyNode?
 function keys.root(mode)
-  if builtAt ~= scope.version or mode ~= "normal" then bindDeferred(mode) end
+  if builtAt ~= scope.version or mode ~= "normal" then bindDeferred(scope.isActive, mode) end
   if builtAt ~= scope.version then
-    roots, builtAt = { normal = { next = {}, bindings = {}, keys = "" } }, scope.version
-    for _, binding in ipairs(registered) do
-      if scope.isActive(binding) then
-        roots[binding.mode] = roots[binding.mode] or { next = {}, bindings = {}, keys = "" }
-        if binding.keys then insert(roots[binding.mode], binding, 1) end
-      end
-    end
+    roots, builtAt = build(scope.isActive), scope.version
   end
   return roots[mode]
 end
@@ -183,9 +191,14 @@ function keys.list()
       collect(child)
     end
   end
-  bindDeferred()
-  keys.root("normal")
-  for _, root in pairs(roots) do
+  -- A config that is loading sees its own bindings in place of those that it will replace.
+  local own = scope.current()
+  local function counts(entry)
+    local owner = entry.handle.scope
+    return owner == own or scope.isActive(entry) and (own.active or owner ~= scope.config)
+  end
+  bindDeferred(counts)
+  for _, root in pairs(build(counts)) do
     collect(root)
   end
   for _, binding in ipairs(registered) do

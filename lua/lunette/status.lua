@@ -11,8 +11,13 @@ local ui = require "lunette.ui"
 local Z = 100
 local FILL_MIN_COLS = 24
 local CUT = { ellipsis = true }
-local FIELDS =
-  { side = { "left", "fill", "right" }, events = "table", priority = "number", onClick = "function" }
+local FIELDS = {
+  side = { "left", "fill", "right" },
+  events = "table",
+  priority = "number",
+  onClick = "function",
+  readOnly = "boolean",
+}
 
 ---@class lunette.StatusContext: lunette.Context
 ---@field cols integer the room of a `"fill"` segment; for others, the width of the line
@@ -22,6 +27,7 @@ local FIELDS =
 ---@field events? lunette.EventName[] what changes it, besides the client's window, pane and size
 ---@field priority? number on a narrow line the lowest are left out first; 0 by default. Below 0, it gets only what `"fill"` segments leave
 ---@field onClick? fun(ctx: lunette.Context, mouse: lunette.Mouse) for a press or the wheel, with `x` from the segment's start
+---@field readOnly? boolean a read-only client may click it too
 
 ---What a segment shows on one client.
 ---@class lunette.StatusCell
@@ -121,7 +127,27 @@ local function rowOf(client)
 end
 
 ---@param client lunette.Client
+---@param mouse lunette.Mouse
+local function click(client, mouse)
+  if mouse.action ~= "press" or not options.values.mouse or client.closed or not lines[client] then return end
+  if mouse.y ~= rowOf(client) then return end
+  for segment, cell in pairs(lines[client].cells) do
+    local usable = segment.onClick and (segment.readOnly or not client.readOnly)
+    if usable and cell.width and mouse.x >= cell.x and mouse.x < cell.x + cell.width then
+      return segment.onClick(client:context(), check.merge(mouse, { x = mouse.x - cell.x + 1, y = 1 }))
+    end
+  end
+end
+
+---@param client lunette.Client
 function draw(client)
+  if client.readOnly and not lines[client] then -- its mouse makes no event
+    local function mouse(event)
+      task.start({ context = { client = client } }, click, client, event)
+      return false
+    end
+    require("lunette.input").grab(client, { mouse = mouse }, scope.permanent)
+  end
   local line, y = lines[client] or { overlay = client:overlay(), cells = {} }, rowOf(client)
   local cells, before = {}, line.cells
   lines[client], line.cells = line, {}
@@ -189,14 +215,7 @@ do
 end
 
 events.on("mouse", function(event) ---@param event lunette.MouseEvent
-  local client, mouse = event.client, event.mouse
-  if mouse.action ~= "press" or not options.values.mouse or client.closed or not lines[client] then return end
-  if mouse.y ~= rowOf(client) then return end
-  for segment, cell in pairs(lines[client].cells) do
-    if segment.onClick and cell.width and mouse.x >= cell.x and mouse.x < cell.x + cell.width then
-      return segment.onClick(client:context(), check.merge(mouse, { x = mouse.x - cell.x + 1, y = 1 }))
-    end
-  end
+  click(event.client, event.mouse)
 end, scope.permanent)
 
 return status

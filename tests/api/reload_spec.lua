@@ -326,3 +326,18 @@ describe("saving", function()
     assert.equal(600, server:value("lunette.sleep(400) return lunette.opt.repeatMs"))
   end)
 end)
+
+describe("a config that lists the bindings as it loads", function()
+  it("sees the defaults and its own, at a reload as at the start", function()
+    local config = [[lunette.bind("f5", print)
+      seen = {}
+      for _, binding in ipairs(lunette.bindings()) do seen[binding.keys] = true end
+      lunette.unbind "prefix c"
+      lunette.bind("f6", print)]]
+    local server <close> = start(config)
+    local SEEN = "{ seen.f5, seen['prefix c'], seen.f6 or false }"
+    assert.same({ true, true, false }, server:value(SEEN))
+    server:ok("reload")
+    assert.same({ true, true, false }, server:value(SEEN))
+  end)
+end)

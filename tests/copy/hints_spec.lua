@@ -20,6 +20,7 @@ describe("hints", function()
       ["4434171a Add 1/2 of it, e.g. this"] = "4434171a",
       ["id 123e4567-e89b-12d3-a456-426614174000"] = "123e4567-e89b-12d3-a456-426614174000",
       ["clone git@example.org:a/b.git now"] = "git@example.org:a/b.git",
+      ['puts("https://example.org/c\\n")'] = "https://example.org/c",
       ["on 192.0.2.1:8080"] = "192.0.2.1:8080",
       ["\27]8;;https://example.org/link\27\\a \27[1mlink\27[m\27]8;;\27\\"] = "https://example.org/link",
     }) do

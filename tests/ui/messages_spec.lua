@@ -40,6 +40,17 @@ describe("an error", function()
     local function inner() error("it broke") end
     lunette.bind("prefix t", function() inner() end)]]
 
+  it("lets a full-screen program have the escape that dismisses it", function()
+    local screen <close> = start({ config = FAILING })
+    screen:type("printf '\\033[?1049hfull%s' screen; cat -v\r")
+    screen:expectText("fullscreen")
+    screen:sendKeys("ctrl+b", "t")
+    screen:expectText("it broke")
+    screen:sendKeys("escape")
+    screen:expectGone("it broke")
+    screen:expectText("fullscreen^[")
+  end)
+
   it("stays with its traceback while one types, until escape", function()
     local screen <close> = start({ config = FAILING })
     screen:sendKeys("ctrl+b", "t")

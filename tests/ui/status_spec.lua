@@ -47,6 +47,21 @@ describe("the status line", function()
     watcher:expectText("read-only")
   end)
 
+  it("takes a read-only client's clicks, in the segments that allow them", function()
+    local config = [[lunette.status.add("own", function() return "own" end, {
+      onClick = function() clicked = true end })]]
+    local screen <close> = start({ rows = 3, cols = 80, config = config })
+    screen.server:ok("window", "-t", "%1", "--no-focus", "-n", "logs", "--", "sh", "-c", "echo logged; cat")
+    local watcher <close> =
+      Screen.start({ server = screen.server, rows = 3, cols = 80, args = { "attach", "--read-only" } })
+    for _, label in ipairs({ "own", "2:logs" }) do
+      watcher:expectText(label)
+      watcher:click(watcher:find(label))
+    end
+    watcher:expectText("logged")
+    assert.is_false(screen.server:value("clicked == true"))
+  end)
+
   it("names the host only for a client that came by SSH", function()
     local host = "@" .. require("luv").os_gethostname():match("[^.]*")
     local screen <close> = start({ cols = 160 })

@@ -34,7 +34,7 @@ local DEFAULT = {
   accent = { fg = "brightBlue" },
   muted = { dim = true },
   selection = { reverse = true },
-  match = { fg = "black", bg = "yellow" },
+  match = { fg = "black", bg = "yellow", bold = false },
   currentMatch = { fg = "brightWhite", bg = "magenta", bold = true },
   hint = { fg = "black", bg = "brightYellow" },
   border = { fg = "brightBlack" },
