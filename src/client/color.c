@@ -12,26 +12,6 @@ enum { PAIRS_MIN = 16384, PAIRS_MANY = 1024 };
 static Intern pairs;
 static uint32_t pair_limit;
 
-static int cube_level(int step)
-{
-    return step ? 55 + 40 * step : 0;
-}
-
-uint32_t color_rgb(Color color)
-{
-    static const uint32_t basic[] = {0x000000, 0xcd0000, 0x00cd00, 0xcdcd00, 0x0000ee, 0xcd00cd,
-                                     0x00cdcd, 0xe5e5e5, 0x7f7f7f, 0xff0000, 0x00ff00, 0xffff00,
-                                     0x5c5cff, 0xff00ff, 0x00ffff, 0xffffff};
-    if (color & COLOR_RGB)
-        return color & 0xffffff;
-    int index = (int)(color & 255), step = index - CUBE;
-    if (index < CUBE)
-        return basic[index];
-    if (index >= RAMP)
-        return (uint32_t)(8 + 10 * (index - RAMP)) * 0x010101;
-    return (uint32_t)(cube_level(step / 36) << 16 | cube_level(step / 6 % 6) << 8 | cube_level(step % 6));
-}
-
 typedef struct {
     int red, green, blue;
 } Channels;

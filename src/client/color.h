@@ -2,8 +2,6 @@
 #pragma once
 #include "term/row.h"
 
-/* As 0xRRGGBB, taking xterm's palette for an indexed colour. */
-uint32_t color_rgb(Color color);
 /* Changes the colours of `style` to the nearest that the terminal has. Where it has too few, bold or
  * reverse makes up for them, and text that could be read stays readable. */
 void color_fit(Style *style);

@@ -33,7 +33,7 @@ static int32_t translate(int32_t code, const char *from, const char *to)
     return found ? to[found - from] : code;
 }
 
-int32_t us_shifted(int32_t code)
+static int32_t us_shifted(int32_t code)
 {
     return translate(to_upper(code), us_lower, us_upper);
 }
@@ -65,35 +65,4 @@ int32_t key_character(const Key *key)
     if (!(key->mods & MOD_SHIFT) || code != key->code)
         return code;
     return code_is_text(key->shifted) ? key->shifted : us_shifted(code);
-}
-
-int utf8_get(Bytes text, int32_t *code)
-{
-    static const int32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const uint8_t *at = (const uint8_t *)text.data;
-    *code = at[0];
-    if (at[0] < 0x80)
-        return 1;
-    if (at[0] < 0xc2 || at[0] > 0xf4)
-        return -1;
-    int len = at[0] < 0xe0 ? 2 : at[0] < 0xf0 ? 3 : 4;
-    *code &= 0x7f >> len;
-    for (int i = 1; i < len; i++) {
-        if ((size_t)i == text.len)
-            return 0;
-        if ((at[i] & 0xc0) != 0x80)
-            return -1;
-        *code = *code << 6 | (at[i] & 63);
-    }
-    return *code >= least[len] && is_scalar(*code) ? len : -1;
-}
-
-size_t utf8_put(char *out, int32_t code)
-{
-    static const uint8_t lead[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t len = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    for (size_t i = len - 1; i > 0; i--, code >>= 6)
-        out[i] = (char)(0x80 | (code & 63));
-    out[0] = (char)(lead[len] | code);
-    return len;
 }

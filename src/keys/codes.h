@@ -1,5 +1,6 @@
 /* Key codes and their spellings, shared by the decoder and the encoder. Private to this folder. */
 #pragma once
+#include "base/utf8.h"
 #include "keys/key.h"
 
 enum { ESC = 0x1b, MODS_HELD = 63, MODS_LEGACY = MOD_SHIFT | MOD_ALT | MOD_CTRL, UNICODE_MAX = 0x10ffff };
@@ -59,12 +60,7 @@ static inline int32_t code_twin(int32_t code)
 /* True for a code that is a character one can type, the space included. */
 bool code_is_text(int32_t code);
 
-/* The other character on the same key of a US keyboard, or `code` itself. */
-int32_t us_shifted(int32_t code);
+/* The character without shift on the same key of a US keyboard, or `code` itself. */
 int32_t us_unshifted(int32_t code);
 /* The character that `key` types when ctrl and alt are left aside, or 0. */
 int32_t key_character(const Key *key);
-
-/* Returns the length of the character that starts `text`: 0 if it is cut short, -1 if it is invalid. */
-int utf8_get(Bytes text, int32_t *code);
-size_t utf8_put(char *out, int32_t code); /* at most 4 bytes */

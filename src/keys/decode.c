@@ -192,7 +192,7 @@ static bool decode_character(const char *at, size_t len, Key *key)
     if (len == 1)
         return decode_byte((uint8_t)at[0], key);
     key->form = FORM_CHARACTER;
-    return len && (size_t)utf8_get((Bytes){at, len}, &key->code) == len;
+    return len && (size_t)utf8_decode(at, len, (uint32_t *)&key->code) == len;
 }
 
 bool key_decode(Bytes data, Key *key)

@@ -7,7 +7,8 @@ enum { DISAMBIGUATE = 1, EVENT_TYPES = 2, ALTERNATES = 4, ALL_KEYS = 8, ASSOCIAT
 
 static void put_character(Buf *out, int32_t code)
 {
-    out->len += utf8_put(buf_reserve(out, 4), code);
+    char *at = buf_reserve(out, 4);
+    out->len += (size_t)(utf8_encode(at, (uint32_t)code) - at);
 }
 
 static bool is_editing_key(int32_t code)

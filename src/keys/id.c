@@ -63,7 +63,7 @@ static inline size_t write_name(Name name, KeyId out)
     if (is_graphic(name.code)) {
         *at++ = (char)(name.mods ? to_lower(name.code) : name.code);
     } else if (name.code > CODE_BACKSPACE) {
-        at += utf8_put(at, name.code);
+        at = utf8_encode(at, (uint32_t)name.code);
     } else {
         const Word *word = &key_words[name.code - CODE_F12];
         memcpy(at, word, sizeof(Word));
@@ -197,7 +197,7 @@ static int32_t read_code(Bytes text)
     int32_t code;
     if (!text.len)
         return 0;
-    if ((size_t)utf8_get(text, &code) == text.len)
+    if ((size_t)utf8_decode(text.data, text.len, (uint32_t *)&code) == text.len)
         return code_is_text(code) ? code : 0;
     for (size_t i = 0; i < COUNT(key_words); i++)
         if (is_word(text, &key_words[i]))
@@ -245,7 +245,7 @@ bool key_matches(const Key *key, Bytes id, bool kitty_active)
 size_t key_text(const Key *key, KeyId out)
 {
     int32_t code = is_press(key, false) && key->mods <= MOD_SHIFT ? key_character(key) : 0;
-    size_t len = code ? utf8_put(out, code) : 0;
+    size_t len = code ? (size_t)(utf8_encode(out, (uint32_t)code) - out) : 0;
     out[len] = '\0';
     return len;
 }

@@ -136,9 +136,12 @@ static Token scan_single(Bytes in)
             return (Token){TOKEN_PARTIAL, 2};
         return in.data[1] == '[' ? scan_csi(in) : in.data[1] == 'O' ? scan_ss3(in) : scan_string(in);
     }
-    int32_t code;
-    int len = utf8_get(after(in, prefix), &code);
-    return len > 0 ? (Token){TOKEN_KEY, prefix + (size_t)len} : (Token){len ? TOKEN_KEY : TOKEN_PARTIAL, 1};
+    const unsigned char *at = (const unsigned char *)in.data + prefix;
+    size_t len = 1;
+    Utf8Verdict verdict = *at < 0x80 ? UTF8_WHOLE : utf8_judge(at, in.len - prefix, &len);
+    if (verdict == UTF8_WHOLE)
+        return (Token){TOKEN_KEY, prefix + len};
+    return (Token){verdict == UTF8_INVALID ? TOKEN_KEY : TOKEN_PARTIAL, 1};
 }
 
 /* A second ESC is alt on a key of the legacy table. Before anything else, the first is a key by itself. */

@@ -7,17 +7,7 @@
 /* xterm's, for as long as the user's terminal has not told its own. */
 static Color usual_color(int ink)
 {
-    static const Color basic[] = {0x000000, 0xcd0000, 0x00cd00, 0xcdcd00, 0x0000ee, 0xcd00cd,
-                                  0x00cdcd, 0xe5e5e5, 0x7f7f7f, 0xff0000, 0x00ff00, 0xffff00,
-                                  0x5c5cff, 0xff00ff, 0x00ffff, 0xffffff};
-    static const Color cube[] = {0, 95, 135, 175, 215, 255};
-    if (ink >= INK_FG)
-        return basic[ink == INK_BG ? 0 : 7];
-    if (ink >= 232)
-        return (Color)(8 + 10 * (ink - 232)) * 0x010101;
-    if (ink >= 16)
-        return cube[(ink - 16) / 36] << 16 | cube[(ink - 16) / 6 % 6] << 8 | cube[(ink - 16) % 6];
-    return basic[ink];
+    return color_rgb(COLOR_INDEXED | (Color)(ink < INK_FG ? ink : ink == INK_BG ? 0 : 7));
 }
 
 static Color ink_color(const Term *term, int ink)

@@ -75,7 +75,7 @@ static bool is_set(const Term *term, const Mode *mode)
     }
 }
 
-void modes_show_screen(Term *term, bool alternate)
+static void show_screen(Term *term, bool alternate)
 {
     if (alternate == term->alternate)
         return;
@@ -95,7 +95,7 @@ static void switch_screen(Term *term, int number, bool on)
 {
     if (number == 1049 && on)
         cursor_save(term);
-    modes_show_screen(term, on);
+    show_screen(term, on);
     if (number != 47 && !on)
         grid_free(&term->hidden.grid);
     if (number == 1049 && on)
@@ -210,6 +210,18 @@ static void change_kitty_flags(Term *term, const Csi *csi)
     }
 }
 
+static void soft_reset(Term *term)
+{
+    term->modes &= ~(uint32_t)(MODE_INSERT | MODE_ORIGIN | MODE_REVERSE_WRAP | MODE_APP_CURSOR |
+                               MODE_APP_KEYPAD | MODE_SIDE_MARGINS | MODE_ISO_PROTECTION);
+    term->modes |= MODE_WRAP | MODE_CURSOR_VISIBLE;
+    term->margins = whole_screen(term);
+    term->cursor = (Cursor){.x = term->cursor.x, .y = term->cursor.y, .pending = term->cursor.pending};
+    term->screen.saved = (Cursor){0};
+    term->screen.saved_origin = false;
+    term->single_shift = term->cursor_shape = 0;
+}
+
 bool modes_dispatch(Term *term, const Csi *csi)
 {
     int first = csi->params[0];
@@ -241,11 +253,11 @@ bool modes_dispatch(Term *term, const Csi *csi)
             term->cursor_shape = first;
         break;
     case CSI_KEY(0, '!', 'p'):
-        modes_soft_reset(term);
+        soft_reset(term);
         break;
     case CSI_KEY(0, '"', 'p'):
         if (first >= 61 && first <= 60 + TOP_LEVEL) {
-            modes_soft_reset(term);
+            soft_reset(term);
             term->level = first - 60;
         }
         break;
@@ -255,21 +267,9 @@ bool modes_dispatch(Term *term, const Csi *csi)
     return true;
 }
 
-void modes_soft_reset(Term *term)
-{
-    term->modes &= ~(uint32_t)(MODE_INSERT | MODE_ORIGIN | MODE_REVERSE_WRAP | MODE_APP_CURSOR |
-                               MODE_APP_KEYPAD | MODE_SIDE_MARGINS | MODE_ISO_PROTECTION);
-    term->modes |= MODE_WRAP | MODE_CURSOR_VISIBLE;
-    term->margins = whole_screen(term);
-    term->cursor = (Cursor){.x = term->cursor.x, .y = term->cursor.y, .pending = term->cursor.pending};
-    term->screen.saved = (Cursor){0};
-    term->screen.saved_origin = false;
-    term->single_shift = term->cursor_shape = 0;
-}
-
 void modes_init(Term *term)
 {
-    modes_soft_reset(term);
+    soft_reset(term);
     term->modes = MODE_DEFAULTS;
     term->screen = (Screen){.grid = term->screen.grid};
     term->hidden = (Screen){.grid = term->hidden.grid};
@@ -286,7 +286,7 @@ static void reset(Term *term)
 {
     if (term->alternate)
         term->cursor = term->parked;
-    modes_show_screen(term, false);
+    show_screen(term, false);
     grid_free(&term->hidden.grid);
     modes_init(term);
     ink_reset(term);

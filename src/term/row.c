@@ -4,6 +4,22 @@
 #include "term/run.h"
 #include "term/unicode.h"
 
+uint32_t color_rgb(Color color)
+{
+    static const uint32_t basic[] = {0x000000, 0xcd0000, 0x00cd00, 0xcdcd00, 0x0000ee, 0xcd00cd,
+                                     0x00cdcd, 0xe5e5e5, 0x7f7f7f, 0xff0000, 0x00ff00, 0xffff00,
+                                     0x5c5cff, 0xff00ff, 0x00ffff, 0xffffff};
+    static const uint32_t cube[] = {0, 95, 135, 175, 215, 255};
+    if (color & COLOR_RGB)
+        return color & 0xffffff;
+    uint32_t index = color & 255, step = index - 16;
+    if (index < 16)
+        return basic[index];
+    if (index >= 232)
+        return (8 + 10 * (index - 232)) * 0x010101;
+    return cube[step / 36] << 16 | cube[step / 6 % 6] << 8 | cube[step % 6];
+}
+
 bool style_equal(const Style *a, const Style *b)
 {
     return a->fg == b->fg && a->bg == b->bg && a->underline_color == b->underline_color &&

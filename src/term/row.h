@@ -5,6 +5,7 @@
 
 typedef uint32_t Color; /* COLOR_DEFAULT, COLOR_INDEXED | 0..255, or COLOR_RGB | 0xRRGGBB */
 enum { COLOR_DEFAULT = 0, COLOR_INDEXED = 1 << 24, COLOR_RGB = 2 << 24 };
+uint32_t color_rgb(Color color); /* as 0xRRGGBB, taking xterm's palette for an indexed colour */
 
 enum {
     ATTR_BOLD = 1 << 0,

@@ -241,8 +241,6 @@ void sgr_describe(Pen pen, const Pool *pool, Buf *out);
 
 /* modes.c */
 bool modes_dispatch(Term *term, const Csi *csi);
-void modes_show_screen(Term *term, bool alternate);
-void modes_soft_reset(Term *term);
 void modes_hard_reset(Term *term);
 void modes_init(Term *term);
 

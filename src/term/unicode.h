@@ -1,7 +1,8 @@
-/* UTF-8, widths, and which code points share a cell. The screen and the row reader both use these rules,
- * so they always agree. */
+/* Printable text, widths, and which code points share a cell. The screen and the row reader both use these
+ * rules, so they always agree. */
 #pragma once
 #include "base/buf.h"
+#include "base/utf8.h"
 
 enum { CHAR_TABLE_SIZE = 0x20000, CLUSTER_MAX_BYTES = 64 };
 enum { REPLACEMENT = 0xfffd, ZERO_WIDTH_JOINER = 0x200d, EMOJI_SELECTOR = 0xfe0f };
@@ -30,54 +31,6 @@ static inline CharClass char_class(uint32_t code)
 static inline int class_width(CharClass class)
 {
     return 1 + (int)(class & 1);
-}
-
-/* Returns the length of the character at `at`, or 0 if it is invalid or cut off. `len` is at least 1. */
-static inline int utf8_decode(const char *at, size_t len, uint32_t *code)
-{
-    const uint8_t *s = (const uint8_t *)at;
-    uint32_t lead = *code = s[0];
-    if (lead < 0x80)
-        return 1;
-    if (len < 2 || (s[1] & 0xc0) != 0x80)
-        return 0;
-    if (lead < 0xe0) {
-        *code = (lead & 31) << 6 | (s[1] & 63);
-        return lead >= 0xc2 ? 2 : 0;
-    }
-    if (len < 3 || (s[2] & 0xc0) != 0x80)
-        return 0;
-    uint32_t low = (uint32_t)(s[1] & 63) << 6 | (s[2] & 63);
-    if (lead < 0xf0) {
-        *code = (lead & 15) << 12 | low;
-        return *code >= 0x800 && *code >> 11 != 0xd800 >> 11 ? 3 : 0;
-    }
-    if (len < 4 || (s[3] & 0xc0) != 0x80)
-        return 0;
-    *code = (lead & 15) << 18 | low << 6 | (s[3] & 63);
-    return *code >= 0x10000 && *code <= 0x10ffff ? 4 : 0;
-}
-
-/* Writes at most 4 bytes and returns their end. */
-static inline char *utf8_encode(char *out, uint32_t code)
-{
-    if (code < 0x80) {
-        *out = (char)code;
-        return out + 1;
-    }
-    if (code < 0x800) {
-        *out++ = (char)(0xc0 | code >> 6);
-    } else {
-        if (code < 0x10000) {
-            *out++ = (char)(0xe0 | code >> 12);
-        } else {
-            *out++ = (char)(0xf0 | code >> 18);
-            *out++ = (char)(0x80 | (code >> 12 & 63));
-        }
-        *out++ = (char)(0x80 | (code >> 6 & 63));
-    }
-    *out = (char)(0x80 | (code & 63));
-    return out + 1;
 }
 
 /* How many bytes at the start of `text` are valid UTF-8 without control characters. */
