@@ -4,8 +4,6 @@ local lunette = require "lunette"
 ---A program's copies come at most this often. Of those between, the last counts.
 local PROGRAM_PAUSE_MS = 100
 
-local PASTE_MAX = 32 << 20
-
 local buffers = {}
 
 ---@param text string
@@ -51,9 +49,6 @@ end
 ---@param text? string
 local function paste(ctx, text)
   if not text then return lunette.notify "Nothing has been copied yet" end
-  if #text > PASTE_MAX then
-    return lunette.notify(("A paste holds at most %d MiB"):format(PASTE_MAX >> 20), { level = "warn" })
-  end
   local view = require("lunette.config.copy.view").find(ctx.client, ctx.pane)
   if view then view:close() end
   for _, pane in ipairs(require("lunette.config.actions.choose").typedInto(ctx.pane)) do

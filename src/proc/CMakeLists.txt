@@ -4,7 +4,7 @@ option(LUNETTE_PORTABLE "On Linux, take the plain POSIX paths that macOS takes" 
 if(APPLE)
   set(system unix/*.c macos/*.c portable/*.c)
 elseif(LUNETTE_PORTABLE)
-  set(system unix/*.c linux/process.c portable/*.c)
+  set(system unix/*.c linux/process.c linux/mark.c portable/*.c)
 else()
   set(system unix/*.c linux/*.c)
 endif()

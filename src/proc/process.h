@@ -28,6 +28,10 @@ int process_list(Buf *processes); /* appends a Process for each */
 /* Appends an int for each child. Where the system cannot say, it gives -ENOSYS for every process. */
 int process_children(int pid, Buf *pids);
 int process_environment(int pid, Buf *out); /* each entry ends in a NUL */
+/* Where the system has a way, gives this process and its descendants a trace of the pane's and the session's
+ * token in `env` that outlasts their environment. It does not allocate. */
+void process_mark(char *const *env);
+bool process_is_marked(int pid, const char *token); /* `token` is as in a TreeQuery */
 
 typedef enum { PROCESS_STOP = -1, PROCESS_CONTINUE = -2, PROCESS_TERM = 15, PROCESS_KILL = 9 } ProcessSignal;
 /* Takes a signal's number or a ProcessSignal. A negative `pid` is a group. */

@@ -126,13 +126,15 @@ static bool is_token(const char *entry, const char *token)
 static bool carries(int pid, const char *token)
 {
     Buf entries = {0};
-    bool found = false;
+    bool found = false, named = false;
     process_environment(pid, &entries);
     buf_put_byte(&entries, 0);
-    for (size_t at = 0; at < entries.len && !found; at += strlen(entries.data + at) + 1)
+    for (size_t at = 0; at < entries.len && !found; at += strlen(entries.data + at) + 1) {
+        named |= strncmp(entries.data + at, token, strcspn(token, "=") + 1) == 0;
         found = is_token(entries.data + at, token);
+    }
     buf_free(&entries);
-    return found;
+    return named ? found : process_is_marked(pid, token);
 }
 
 static bool is_named(int pid, const char *prefix)

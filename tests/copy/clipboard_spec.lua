@@ -35,12 +35,29 @@ describe("the clipboard", function()
     local screen <close> = rig.start(nil, { cols = 80 })
     rig.lua(screen, "lunette.clipboard.set(('x'):rep(1 << 20):rep(33))")
     screen:expectText("a copy over 16 MiB is not sent to the terminal")
-    screen:type("\2]")
-    screen:expectText("A paste holds at most 32 MiB")
     local result =
       screen.server:cli("eval", "require('lunette').clipboard.set(require('lunette').clipboard.get():rep(2))")
     assert.matches("at most 64 MiB", result.stderr)
     assert.equal(33 << 20, rig.lua(screen, "return #lunette.clipboard.get()"))
+  end)
+
+  it("pastes a long copy whole, with line ends and brackets across its slices", function()
+    local screen <close> = rig.start("\27[?2004h")
+    local MIB = ("x"):rep(1 << 20)
+    screen.server:write("text", MIB:sub(2) .. "\r\n" .. MIB:sub(6) .. "\27[201~" .. MIB:rep(32))
+    rig.lua(screen, "lunette.clipboard.set(io.open('text'):read('a'))")
+    screen:type("\2]")
+    local expected = "\27[200~"
+      .. MIB:sub(2)
+      .. "\r"
+      .. MIB:sub(6)
+      .. "\u{241b}[201~"
+      .. MIB:rep(32)
+      .. "\27[201~"
+    screen:waitUntil(function()
+      return require("luv").fs_stat(screen.server:path("input")).size >= #expected
+    end, "the whole paste")
+    assert.is_true(screen.server:read("input") == expected)
   end)
 
   it("gives each copy to clipboardCommand, and tells when that fails", function()

@@ -59,6 +59,39 @@ describe("down", function()
     end
   )
 
+  it("finds daemons that have lost their environment, as kill --tree does, and only its own", function()
+    local REDIS = '#!/bin/sh\nredis-server --daemonize yes --port 0 --save "" --unixsocket $1.sock'
+      .. " --pidfile $PWD/$1.pid\n"
+    local server <close> = up(
+      [[return { onStart = "./redis hook", panes = {
+      { command = "./redis pane; cat" },
+      { command = "setsid -f env -i ./stubborn bare; cat" },
+    } }]],
+      { files = { redis = REDIS, stubborn = FILES.stubborn } }
+    )
+    server:ok("new", "-d", "-s", "other", "--", "sh", "-c", "./redis other; cat")
+    local pids = {}
+    for _, name in ipairs({ "hook", "pane", "bare", "other" }) do
+      pids[name] = pid(server, name)
+    end
+    local function running()
+      local names = {}
+      for name, number in pairs(pids) do
+        names[name] = Server.isRunning(number) or nil
+      end
+      return names
+    end
+    finally(function()
+      for name in pairs(running()) do
+        uv.kill(pids[name], "sigkill")
+      end
+    end)
+    server:ok("down", "app")
+    assert.same({ other = true }, running())
+    server:ok("kill", "--tree", "-t", "other")
+    assert.same({}, running())
+  end)
+
   it("stops a pane's daemon before what the pane needs", function()
     local server <close> = up(
       [[return { panes = {

@@ -10,6 +10,7 @@ local text = require "lunette.text"
 local uv = require "luv"
 
 local GRACE_MS = 2000
+local PASTE_SLICE = 1 << 20
 local OWN_DAEMONS = "lunette: "
 
 ---A terminal and its program. After it closes, `id`, `name`, `exitCode`, `wait`, `waitFor` and the ways to read its
@@ -155,14 +156,24 @@ function Pane:sendKeys(...)
   end
 end
 
----Sends text as a terminal pastes it: in brackets if the program asked, which the text cannot close.
+---Sends text as a terminal pastes it: in brackets if the program asked, which the text cannot close. With over
+---1 MiB it may wait.
 ---@param pasted string
 function Pane:paste(pasted)
-  pasted = check.value(pasted, "string", "the text"):gsub("\r?\n", "\r")
-  if self.screen.bracketedPaste then
-    pasted = "\27[200~" .. pasted:gsub("\27(%[20[01]~)", "\u{241b}%1") .. "\27[201~"
+  check.value(pasted, "string", "the text")
+  local bracketed, from = self.screen.bracketedPaste, 1
+  local parts = { bracketed and "\27[200~" or "" }
+  while from <= #pasted do
+    if from > 1 then require("lunette.task").sleep(0) end
+    local part = pasted:sub(from, from + PASTE_SLICE - 1)
+    -- What may be the start of a line end or of a bracket goes with the next slice.
+    local cut = from + #part <= #pasted and part:find("[\r\27][^\r\27]*$", -5)
+    part = cut and part:sub(1, cut - 1) or part
+    from, part = from + #part, part:gsub("\r?\n", "\r")
+    parts[#parts + 1] = bracketed and part:gsub("\27(%[20[01]~)", "\u{241b}%1") or part
   end
-  self:write(pasted)
+  parts[#parts + 1] = bracketed and "\27[201~" or ""
+  self:write(table.concat(parts))
 end
 
 ---Reports the mouse, if the program asked for this kind of report.

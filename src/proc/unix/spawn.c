@@ -1,5 +1,6 @@
 #include "proc/unix/spawn.h"
 #include "base/base.h"
+#include "proc/process.h"
 #include "proc/system.h"
 
 #include <errno.h>
@@ -100,6 +101,7 @@ void spawn_become(const SpawnOptions *options, int kept, SpawnFailure *failure)
         sigprocmask(SIG_SETMASK, &none, NULL);
         if (original_file_limit.rlim_cur)
             setrlimit(RLIMIT_NOFILE, &original_file_limit);
+        process_mark(options->env);
         exec_in_path(options->argv, options->env);
         failure->step = PTY_STEP_EXEC;
     }

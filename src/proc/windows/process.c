@@ -47,7 +47,13 @@ int process_children(int pid, Buf *pids)
     return -ENOSYS;
 }
 
-/* Only panes find processes by these two, and Windows has no panes. */
+/* Only panes find processes by these three, and Windows has no panes. */
+bool process_is_marked(int pid, const char *token)
+{
+    (void)pid, (void)token;
+    return false;
+}
+
 int process_environment(int pid, Buf *out)
 {
     (void)pid, (void)out;
