@@ -1,4 +1,5 @@
--- lua5.4 cmake/includes.lua FILE...: checks that each folder of src includes only what it may use.
+-- lua5.4 cmake/includes.lua FILE...: checks that each folder of src includes only what it may use, and that
+-- config/ requires only the public API and itself.
 
 -- Besides itself and base. A name is a folder of src, one header of such a folder, or a library below.
 local MAY_USE = {
@@ -60,9 +61,24 @@ local function check(path, folder)
   end
 end
 
+local function checkConfig(path)
+  local number = 0
+  for line in io.lines(path) do
+    number = number + 1
+    for rest in line:gsub("%-%-.*", ""):gmatch("%f[%w_]require%f[^%w_]()") do
+      local name = line:match("^[ (,]*[\"']([%w_.]*)", rest) or "a computed name"
+      if name ~= "lunette" and not name:find("^lunette%.config%.") then
+        report("%s:%d: config may not require %s", path, number, name)
+      end
+    end
+  end
+end
+
 for _, path in ipairs(arg) do
   local folder = path:match("^src/([^/]+)/")
-  if MAY_USE[folder] then
+  if path:find("^config/") then
+    checkConfig(path)
+  elseif MAY_USE[folder] then
     check(path, folder)
   elseif folder then
     report("%s: cmake/includes.lua does not say what src/%s may use", path, folder)

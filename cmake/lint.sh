@@ -57,7 +57,7 @@ else
     if grep -qF "\"file\": \"$PWD/$file\"" build-lint/compile_commands.json; then compiled+=("$file"); fi
   done
   step clang-format ${#c[@]} clang-format --dry-run --Werror "${c[@]}"
-  step includes ${#c[@]} lua5.4 cmake/includes.lua "${c[@]}"
+  step includes $((${#c[@]} + ${#typed[@]})) lua5.4 cmake/includes.lua "${c[@]}" "${typed[@]}"
   step warnings ${#compiled[@]} warnings
   step clang-tidy ${#compiled[@]} tidy
   step stylua ${#lua[@]} lua5.4 cmake/stylua.lua check "${lua[@]}"

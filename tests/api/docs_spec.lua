@@ -2,11 +2,9 @@ local H = require("tests.api.helpers")
 local Screen = require("tests.support.screen")
 local Server = require("tests.support.server")
 local files = require("tests.support.files")
+local manual = require("tests.support.manual")
 
-local examples = {}
-for example in assert(files.read("docs/configuration.md")):gmatch("```lua\n(.-)```") do
-  examples[#examples + 1] = example
-end
+local examples = manual.examples("docs/configuration.md")
 
 local function exampleWith(text)
   for _, example in ipairs(examples) do

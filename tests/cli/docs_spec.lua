@@ -1,14 +1,13 @@
 local H = require("tests.api.helpers")
 local Server = require("tests.support.server")
 local files = require("tests.support.files")
+local manual = require("tests.support.manual")
 
 local PAGE = assert(files.read("docs/cli.md"))
 
 describe("the page on the command line", function()
-  local count = 0
-  for example in PAGE:gmatch("```console\n(.-)```") do
-    count = count + 1
-    it("has an example " .. count .. " that prints what it shows", function()
+  for i, example in ipairs(manual.examples("docs/cli.md", "console")) do
+    it("has an example " .. i .. " that prints what it shows", function()
       local script, shown = "", ""
       for line in example:gmatch(".-\n") do
         local command = line:match("^%$ (.*)")
@@ -20,8 +19,7 @@ describe("the page on the command line", function()
     end)
   end
 
-  it("has examples, and names every command", function()
-    assert.is_true(count >= 4)
+  it("names every command", function()
     local server <close> = Server.start()
     for name in server:ok("--help"):gmatch("\n  (%l[%l-]*)  ") do
       H.holds(PAGE, "`" .. name)

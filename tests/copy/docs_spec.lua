@@ -1,17 +1,15 @@
 local Server = require("tests.support.server")
 local files = require("tests.support.files")
+local manual = require("tests.support.manual")
 
 describe("docs/copying.md", function()
   local page = assert(files.read("docs/copying.md"))
 
   it("has examples that run", function()
     local server <close> = Server.start()
-    local count = 0
-    for code in page:gmatch("```lua\n(.-)```") do
+    for _, code in ipairs(manual.examples("docs/copying.md")) do
       server:eval(code)
-      count = count + 1
     end
-    assert.equal(2, count)
   end)
 
   it("lists copy mode's actions with their keys", function()

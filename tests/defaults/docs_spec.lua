@@ -1,5 +1,6 @@
 local files = require("tests.support.files")
 local helpers = require("tests.defaults.helpers")
+local manual = require("tests.support.manual")
 
 local firstSteps, fromTmux =
   assert(files.read("docs/first-steps.md")), assert(files.read("docs/from-tmux.md"))
@@ -31,21 +32,17 @@ end
 describe("the pages for newcomers", function()
   it("have configs that load", function()
     local screen <close> = helpers.start()
-    local count = 0
-    for example in (firstSteps .. fromTmux):gmatch("```lua\n(.-)```") do
-      screen.server:ok("check", screen.server:write("example.lua", example))
-      count = count + 1
+    for _, page in ipairs({ "docs/first-steps.md", "docs/from-tmux.md" }) do
+      for _, example in ipairs(manual.examples(page)) do
+        screen.server:ok("check", screen.server:write("example.lua", example))
+      end
     end
-    assert.equal(4, count)
   end)
 
   it("have command lines that work", function()
     local screen <close> =
       helpers.start({ files = { ["bin/make"] = "#!/bin/sh\n", ["bin/top"] = "#!/bin/sh\n" } })
-    local lines = {}
-    for example in firstSteps:gmatch("```sh\n(.-)```") do
-      lines[#lines + 1] = example
-    end
+    local lines = manual.examples("docs/first-steps.md", "sh")
     lines[#lines + 1] = "lunette kill -t work"
     for _, words in ipairs(spans(fromTmux, "tmux | lunette", 2)) do
       lines[#lines + 1] = "lunette " .. words

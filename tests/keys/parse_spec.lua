@@ -181,13 +181,6 @@ describe("the lower-level key functions", function()
   end)
 end)
 
-describe("the page on keys", function()
-  it("has an example that runs", function()
-    local page = assert(require("tests.support.files").read("docs/keys.md"))
-    assert(load(page:match("```lua\n(.-)```")))()
-  end)
-end)
-
 describe("the IDs of bindings", function()
   it("have one form for all spellings", function()
     local spellings = { ["Shift+g"] = "G", G = "G", ["Alt+Ctrl+Esc"] = "ctrl+alt+escape", PAGEUP = "pageUp" }

@@ -1,6 +1,7 @@
 local Server = require("tests.support.server")
 local files = require("tests.support.files")
 local helpers = require("tests.layout.helpers")
+local manual = require("tests.support.manual")
 
 local panes = helpers.panes
 
@@ -12,7 +13,7 @@ end
 
 describe("the example", function()
   it("of the manual comes up", function()
-    local server <close> = helpers.world(files.read("docs/layouts.md"):match("```lua\n(.-)```"), {
+    local server <close> = helpers.world(manual.examples("docs/layouts.md")[1], {
       files = {
         ["src/shop/README"] = "",
         ["bin/nvim"] = "#!/bin/sh\nexec cat\n",

@@ -1,7 +1,8 @@
 -- What the specs of layouts share.
 local Server = require("tests.support.server")
+local api = require("tests.api.helpers")
 
-local helpers = {}
+local helpers = { holds = api.holds, count = api.count }
 
 ---A world whose home holds this layout as app.lua.
 function helpers.world(layout, options)
@@ -56,10 +57,6 @@ function helpers.freePort()
   local port = probe:getsockname().port
   probe:close()
   return port
-end
-
-function helpers.holds(text, part)
-  if not text:find(part, 1, true) then error(("expected %q in:\n%s"):format(part, text), 2) end
 end
 
 return helpers

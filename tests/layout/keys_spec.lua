@@ -1,8 +1,6 @@
 local helpers = require("tests.layout.helpers")
 
-local function count(text, part)
-  return select(2, text:gsub(part:gsub("%p", "%%%0"), ""))
-end
+local count = helpers.count
 
 local function up(keys, options)
   return helpers.up(("return { cols = 200, panes = { { keys = %s } } }"):format(keys), options)

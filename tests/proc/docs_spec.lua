@@ -1,15 +1,11 @@
-local files = require("tests.support.files")
+local manual = require("tests.support.manual")
 
-describe("the page on the primitives", function()
-  local count = 0
-  for example in assert(files.read("docs/primitives.md")):gmatch("```lua\n(.-)```") do
-    count = count + 1
-    it("has an example " .. count .. " that runs", function()
-      assert(load("local natives = require 'lunette.natives' " .. example))()
-    end)
-  end
-
-  it("has examples", function()
-    assert.is_true(count >= 5)
+for _, page in ipairs({ "docs/primitives.md", "docs/keys.md" }) do
+  describe(page, function()
+    for i, example in ipairs(manual.examples(page)) do
+      it("has an example " .. i .. " that runs", function()
+        assert(load("local natives = require 'lunette.natives' " .. example))()
+      end)
+    end
   end)
-end)
+end

@@ -1,16 +1,11 @@
 -- What the specs of the daemons share.
 local Process = require("tests.support.process")
 local Server = require("tests.support.server")
+local api = require("tests.api.helpers")
 local files = require("tests.support.files")
 local uv = require("luv")
 
-local helpers = {}
-
-function helpers.expectGone(server, pid)
-  server:waitUntil(function()
-    return not Server.isRunning(pid)
-  end, "the end of process " .. pid)
-end
+local helpers = { expectGone = api.waitGone, sanitized = api.sanitized }
 
 ---Sends the server a signal, SIGKILL by default, and returns what the next one says of itself.
 function helpers.crash(server, signal)
@@ -121,7 +116,5 @@ function helpers.expectFlat(server, megabytes, fn)
   local grown = (helpers.status(pid, "VmHWM") - before) / 1024
   assert(grown < megabytes or helpers.sanitized, ("the server grew by %.1f MiB"):format(grown))
 end
-
-helpers.sanitized = uv.fs_stat(os.getenv("LUNETTE_BUILD") .. "/sanitized-lua") ~= nil
 
 return helpers

@@ -1,11 +1,8 @@
 local Screen = require("tests.support.screen")
-local files = require("tests.support.files")
+local manual = require("tests.support.manual")
 
 describe("the page on the interface", function()
-  local examples = {}
-  for example in assert(files.read("docs/interface.md")):gmatch("```lua\n(.-)```") do
-    examples[#examples + 1] = example
-  end
+  local examples = manual.examples("docs/interface.md")
 
   ---The example is the config, and `program` stands in for the one that it runs.
   local function start(index, program, script)
