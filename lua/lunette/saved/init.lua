@@ -26,10 +26,18 @@ end
 ---By id, the latest change that each session's save lacks.
 ---@type table<integer, integer>
 local unsaved = {}
----By id, when a session last lost a pane to a signal, and whether that was its last.
----@type table<integer, { at: integer, last: boolean }>
+---The ids of sessions whose last pane may have been ended by a shutdown.
+---@type table<integer, true>
 local struck = {}
 local started, scheduled, delay, clock = false, false, DELAY_MS, 0
+
+---@param kind "server"|"session"
+---@param id integer
+---@param name string of a stored time, which the next server has too
+---@return boolean
+local function isRecent(kind, id, name)
+  return uv.now() - (object.read(kind, id, name) or -SHUTDOWN_MS) < SHUTDOWN_MS
+end
 
 ---@type table<integer, true>
 local writing = {}
@@ -59,8 +67,7 @@ local function saveUnsaved()
   for id in pairs(check.merge(unsaved)) do
     local session = object.wrap("session", id)
     if
-      struck[id] and uv.now() - struck[id].at < SHUTDOWN_MS
-      or not session.closed and session:get("layoutPhase") == "building"
+      not session.closed and (isRecent("session", id, "struckAt") or session:get("layoutPhase") == "building")
     then
       later = true
     else
@@ -116,20 +123,21 @@ function saved.noteEnd(pane)
   local session, status = pane.session, pane.exitCode
   local meant = object.read("pane", pane[1], "killed") or session:get("layoutPhase") == "stopping"
   -- Some shells, zsh among them, turn a hang-up into an ordinary status.
-  local warned = uv.now() - (object.read("server", 0, "terminatedAt") or -SHUTDOWN_MS) < SHUTDOWN_MS
+  local warned = isRecent("server", 0, "terminatedAt") or isRecent("session", session[1], "struckAt")
   if meant or status and not (SHUTDOWN_STATUSES[status] or warned) then return end
-  struck[session[1]] = { at = uv.now(), last = #session:panes() == 1 }
+  object.write("session", session[1], "struckAt", uv.now())
+  struck[session[1]] = #session:panes() == 1 or nil
 end
 
 ---@param id integer of a session that has closed
 ---@param token? string
 function saved.forget(id, token)
-  local blow = struck[id]
+  local doubtful = struck[id]
   unsaved[id], struck[id] = nil, nil
   local function remove()
     if token then require("lunette.saved.file").remove(token) end
   end
-  if blow and blow.last then return task.after(SHUTDOWN_MS, remove) end
+  if doubtful then return task.after(SHUTDOWN_MS, remove) end
   remove()
 end
 
