@@ -146,7 +146,7 @@ function draw(client)
       task.start({ context = { client = client } }, click, client, event)
       return false
     end
-    require("lunette.input").grab(client, { mouse = mouse }, scope.permanent)
+    client:grab { mouse = mouse }
   end
   local line, y = lines[client] or { overlay = client:overlay(), cells = {} }, rowOf(client)
   local cells, before = {}, line.cells

@@ -54,6 +54,8 @@ describe("the status line", function()
     screen.server:ok("window", "-t", "%1", "--no-focus", "-n", "logs", "--", "sh", "-c", "echo logged; cat")
     local watcher <close> =
       Screen.start({ server = screen.server, rows = 3, cols = 80, args = { "attach", "--read-only" } })
+    watcher:expectText("read-only")
+    screen.server:ok("reload")
     for _, label in ipairs({ "own", "2:logs" }) do
       watcher:expectText(label)
       watcher:click(watcher:find(label))

@@ -206,8 +206,8 @@ local function parse(caller, name, command, words)
   if name ~= "" then
     ok, args = parserOf(name):pparse(words)
   end
-  if args == "too many arguments" and command.argv then args = args .. "; put -- before a program to run" end
-  if not ok then caller:fail(2, "%s\n%s", args, parserOf(name):get_usage()) end
+  local advice = args == "too many arguments" and command.argv and "; put -- before a program to run" or ""
+  if not ok then caller:fail(2, "%s%s\n%s", args, advice, parserOf(name):get_usage()) end
   args.argv = argv and argv[1] and argv
   return args
 end
