@@ -148,7 +148,9 @@ static void on_bash_exit(void *user, int status)
     Shell *shell = user;
     drop_session(shell);
     if (is_running(shell)) {
-        if (shell->sourcing)
+        if (status == PTY_STATUS_UNKNOWN)
+            buf_printf(&shell->run.failure, "Shell execution failed: something else reaped bash");
+        else if (shell->sourcing)
             buf_printf(&shell->run.failure, "Failed to source snapshot: it ended the shell with status %d",
                        status);
         end_command(shell, status, true);

@@ -7,6 +7,7 @@
 #include <luv/luv.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #ifdef __APPLE__
 #include <malloc/malloc.h>
@@ -237,6 +238,13 @@ static int file_limit(lua_State *L)
     return 1;
 }
 
+/* Waits for any child, as careless code in the same process might. */
+static int reap_any(lua_State *L)
+{
+    lua_pushinteger(L, wait(NULL));
+    return 1;
+}
+
 static int heap_bytes(lua_State *L)
 {
 #ifdef __APPLE__
@@ -267,6 +275,7 @@ int luaopen_tests_proc_native(lua_State *L)
         {"memoryFile", memory_file},
         {"releaseRange", release_range},
         {"fileLimit", file_limit},
+        {"reapAny", reap_any},
         {"heapBytes", heap_bytes},
         {NULL, NULL},
     };

@@ -145,6 +145,28 @@ describe("a PtySession", function()
     assert.equal("ok\r\n", (run("echo ok")))
   end)
 
+  it("ends its program and fails when onChunk raises, and is idle again", function()
+    local started = start("echo pid $$.; exec sleep 60", nil, function(text)
+      if text:find(".", 1, true) then error("no more", 0) end
+    end)
+    assert.equal("PTY execution task failed: no more", failure(started.task.wait, started.task))
+    assert.is_false(helpers.alive(started.text:match("pid (%d+)")))
+    assert.equal("ok\r\n", (run("echo ok")))
+  end)
+
+  it("fails if other code reaps its program, as a shell does", function()
+    local host = helpers.lua([[
+      for _, owner in ipairs { natives.PtySession.new(), natives.Shell.new() } do
+        local task = (owner.start or owner.run)(owner, { command = "exit 3" })
+        assert(require("tests.proc.native").reapAny() > 0)
+        print(select(2, pcall(task.wait, task)))
+      end]])
+    assert.equal(
+      "Failed waiting PTY process: something else reaped it\nShell execution failed: something else reaped bash\n",
+      host:wait().stdout
+    )
+  end)
+
   describe("by state", function()
     local function expectRefusal(message)
       assert.equal(message, failure(pty.write, pty, "a"))

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
+enum { SWEEP_MS = 1000 };
+
 struct Child {
     Child *next;
     int pid;
@@ -17,6 +19,7 @@ struct Child {
 
 static _Thread_local struct {
     uv_signal_t signal;
+    uv_timer_t sweep;
     Child *first;
     int held;
 } children;
@@ -46,10 +49,25 @@ static void reap(Child *child, int status)
     free(child);
 }
 
+static void ask_each(uv_timer_t *sweep)
+{
+    uv_timer_stop(sweep);
+    int status;
+    for (Child *child, *next = children.first; (child = next);) {
+        next = child->next;
+        if (peek(P_PID, child->pid, &status))
+            reap(child, status);
+    }
+}
+
 static void on_signal(uv_signal_t *signal, int number)
 {
     (void)signal, (void)number;
-    for (int pid, status; (pid = peek(P_ALL, 0, &status));) {
+    int status, pid = peek(P_ALL, 0, &status);
+    /* Other code may have reaped one of ours. Such signals come in bursts, so one look serves them all. */
+    if (!pid && children.first && !uv_is_active((uv_handle_t *)&children.sweep))
+        uv_timer_start(&children.sweep, ask_each, SWEEP_MS, 0);
+    for (; pid; pid = peek(P_ALL, 0, &status)) {
         Child *child = children.first;
         while (child && child->pid != pid)
             child = child->next;
@@ -57,12 +75,7 @@ static void on_signal(uv_signal_t *signal, int number)
             reap(child, status);
             continue;
         }
-        /* Someone else's child is first in line, and hides ours. */
-        for (Child *next = children.first; (child = next);) {
-            next = child->next;
-            if (peek(P_PID, child->pid, &status))
-                reap(child, status);
-        }
+        ask_each(&children.sweep); /* someone else's child is first in line, and hides ours */
         break;
     }
 }
@@ -77,6 +90,8 @@ int child_spawn(uv_loop_t *loop, const SpawnOptions *options, ChildExit on_exit,
             return error;
         uv_signal_start(&children.signal, on_signal, SIGCHLD);
         handle_hold(&children.signal, false);
+        uv_timer_init(loop, &children.sweep);
+        handle_hold(&children.sweep, false);
     }
     int pid = spawn_program(options, step);
     if (pid < 0)
