@@ -88,13 +88,14 @@ void mux_set_options(Mux *mux, const MuxOptions *options)
         window_redraw(window);
 }
 
-/* The index of the first object whose id is not below `id`. */
-static int position(const List *objects, uint64_t id)
+/* The index of the first item of a sorted list that is not below `key`. */
+static inline int position(const List *list, bool (*is_below)(const void *item, const void *key),
+                           const void *key)
 {
     int low = 0;
-    for (int high = objects->count; low < high;) {
+    for (int high = list->count; low < high;) {
         int middle = (low + high) / 2;
-        if (((Object *)objects->items[middle])->id < id)
+        if (is_below(list->items[middle], key))
             low = middle + 1;
         else
             high = middle;
@@ -102,10 +103,20 @@ static int position(const List *objects, uint64_t id)
     return low;
 }
 
+static bool id_is_below(const void *object, const void *id)
+{
+    return ((const Object *)object)->id < *(const uint64_t *)id;
+}
+
+static bool name_is_below(const void *var, const void *name)
+{
+    return strcmp(((const Var *)var)->name, name) < 0;
+}
+
 void *mux_find(const Mux *mux, Kind kind, uint64_t id)
 {
     const List *objects = &mux->objects[kind];
-    int at = position(objects, id);
+    int at = position(objects, id_is_below, &id);
     return at < objects->count && ((Object *)objects->items[at])->id == id ? objects->items[at] : NULL;
 }
 
@@ -113,7 +124,7 @@ void object_add(Mux *mux, Object *object, Kind kind, uint64_t id)
 {
     *object = (Object){.mux = mux, .kind = kind, .id = id ? id : mux->last_id[kind] + 1};
     mux->last_id[kind] = MAX(mux->last_id[kind], object->id);
-    list_insert(&mux->objects[kind], position(&mux->objects[kind], object->id), object);
+    list_insert(&mux->objects[kind], position(&mux->objects[kind], id_is_below, &object->id), object);
     mux->layout_changed = true;
 }
 
@@ -140,10 +151,9 @@ void object_touch(Object *object)
 
 const Var *object_get(const Object *object, const char *name)
 {
-    EACH (Var, var, object->vars)
-        if (!strcmp(var->name, name))
-            return var;
-    return NULL;
+    int at = position(&object->vars, name_is_below, name);
+    const Var *var = at < object->vars.count ? object->vars.items[at] : NULL;
+    return var && !strcmp(var->name, name) ? var : NULL;
 }
 
 void object_set(Object *object, const char *name, const Bytes *value)
@@ -157,7 +167,7 @@ void object_set(Object *object, const char *name, const Bytes *value)
         Var *var = xcalloc(1, sizeof *var);
         var->name = xstrdup(name);
         buf_append(&var->value, value->data, value->len);
-        list_add(&object->vars, var);
+        list_insert(&object->vars, position(&object->vars, name_is_below, name), var);
     }
     object->mux->layout_changed |= object->kind != KIND_CLIENT;
 }

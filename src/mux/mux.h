@@ -20,7 +20,7 @@ typedef struct {
     Kind kind;
     uint64_t id;   /* from 1 for each kind, and never reused */
     uint64_t used; /* the mux's clock when it last had the focus */
-    List vars;     /* of Var */
+    List vars;     /* of Var, in order of name */
 } Object;
 
 /* A value that Lua keeps on an object, such as its name. It is checkpointed with the object. */

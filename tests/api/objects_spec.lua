@@ -116,6 +116,23 @@ describe("a pane", function()
     )
   end)
 
+  it("stores, replaces and removes many values", function()
+    assert.equal(
+      0,
+      value([[local wrong = 0
+        for i = 1, 30000 do
+          a:set("key " .. i, i)
+          if i % 5000 == 0 then lunette.sleep(0) end
+        end
+        for i = 1, 300 do a:set("key " .. i, i % 2 == 0 and -i or nil) end
+        for i = 1, 30000 do
+          if a:get("key " .. i) ~= (i > 300 and i or i % 2 == 0 and -i or nil) then wrong = wrong + 1 end
+        end
+        a:close()
+        return wrong]])
+    )
+  end)
+
   it("stores plain data, and text stays text", function()
     local data = { 1.5, { ['"]]\n'] = "\0os.exit()" }, false }
     assert.same(
