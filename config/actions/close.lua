@@ -26,11 +26,12 @@ end
 ---@param question string
 ---@return boolean
 local function agreed(panes, question)
-  local names, alive = {}, false
+  local names = {}
   for _, pane in ipairs(panes) do
-    names[#names + 1], alive = program(pane), alive or pane.running
+    names[#names + 1] = program(pane)
   end
-  if #names == 0 then return not alive or lunette.ui.confirm(question) end
+  -- Asked even of a pane that has ended, or the y that follows from habit would go to the next one.
+  if #names == 0 then return lunette.ui.confirm(question) end
   local list = table.concat(names, ", ", 1, math.min(#names, NAMED_MAX))
   if #names > NAMED_MAX then list = ("%s and %d more"):format(list, #names - NAMED_MAX) end
   return lunette.ui.confirm(("%s This ends %s."):format(question, list))
@@ -57,7 +58,8 @@ end
 ---Starts the pane's command afresh.
 ---@param ctx lunette.Context
 function close.respawn(ctx)
-  if agreed({ ctx.pane }, "Restart this pane?") then ctx.pane:respawn() end
+  local idle = not (ctx.pane.running or program(ctx.pane))
+  if idle or agreed({ ctx.pane }, "Restart this pane?") then ctx.pane:respawn() end
 end
 
 return close

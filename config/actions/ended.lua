@@ -33,4 +33,9 @@ function ended.again(ctx)
   if pane.screen.cursorX > 1 then pane:feed("\n") end
 end
 
+---@param ctx lunette.Context
+function ended.close(ctx)
+  ctx.pane:close()
+end
+
 return ended

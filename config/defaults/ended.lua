@@ -11,7 +11,7 @@ end
 
 actions.bind("", {
   { "enter", "Run an ended command again", "ended.again", when = ended },
-  { "q", "Close an ended pane", "close.pane", when = ended },
+  { "q", "Close an ended pane", "ended.close", when = ended },
 })
 
 ---@param pane lunette.Pane

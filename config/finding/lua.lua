@@ -13,6 +13,11 @@ local function describe(value)
   return ok and json or tostring(value)
 end
 
+---@return any ... what a command returned, unless that is nothing to show
+local function worthShowing(first, ...)
+  if first ~= nil and (getmetatable(first) or {}).__name ~= "Handle" then return first, ... end
+end
+
 ---@param source string
 ---@param ctx lunette.Context
 ---@param print fun(...)
@@ -26,7 +31,7 @@ local function compile(source, ctx, print)
   for _, command in ipairs(lunette.commands()) do
     if command.name == words[1] and words[2] ~= "=" then
       return function()
-        return command.fn(ctx, table.unpack(words, 2))
+        return worthShowing(command.fn(ctx, table.unpack(words, 2)))
       end
     end
   end
@@ -47,7 +52,8 @@ end
 ---Shows what the line printed and returned: a little as a notice, and more in a float.
 ---@param source string
 ---@param ctx lunette.Context
-local function evaluate(source, ctx)
+---@param chunk? function runs in place of the line
+local function evaluate(source, ctx, chunk)
   local output = {}
   local function show(...)
     local parts = table.pack(...)
@@ -61,7 +67,10 @@ local function evaluate(source, ctx)
       lunette.notify(line) -- from a handler that the line left behind
     end
   end
-  local chunk, problem = compile(source, ctx, show)
+  local problem
+  if not chunk then
+    chunk, problem = compile(source, ctx, show)
+  end
   if not chunk then return lunette.notify(tostring(problem), { level = "warn" }) end
   local results = table.pack(chunk())
   if results.n > 0 then show(table.unpack(results, 1, results.n)) end
@@ -70,6 +79,15 @@ local function evaluate(source, ctx)
   if not any or ctx.client.closed then return end
   if not all:find("\n") and lunette.text.width(all) < ctx.client.cols - 2 then return lunette.notify(all) end
   lunette.ui.float { title = source, lines = all }
+end
+
+---Runs a named command, and shows what it returns.
+---@param command lunette.NamedCommand
+---@param ctx lunette.Context
+function lua.command(command, ctx)
+  evaluate(command.name, ctx, function()
+    return worthShowing(command.fn(ctx))
+  end)
 end
 
 ---@param ctx lunette.Context

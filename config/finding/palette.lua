@@ -31,7 +31,10 @@ local function entries(ctx)
   if ctx.client.readOnly then return list end
   for _, command in ipairs(lunette.commands()) do
     local label = command.desc or command.name
-    list[#list + 1] = not bound[label] and { label = label, detail = command.name, run = command.fn } or nil
+    local function run(now)
+      require("lunette.config.finding.lua").command(command, now)
+    end
+    list[#list + 1] = not bound[label] and { label = label, detail = command.name, run = run } or nil
   end
   for _, name in ipairs(lunette.layout.list()) do
     local function run(now)

@@ -64,15 +64,16 @@ function session.find(name)
   end
 end
 
----@param stem? string
+---@param stem? string "main" by default: a bare number would read as a window's
 ---@return string name that no session has
 function session.freeName(stem)
   local taken = {}
+  stem = stem or "main"
   for _, id in ipairs(core.list("session")) do
     taken[object.read("session", id, "name") or ""] = true
   end
   for number = 1, math.maxinteger do
-    local name = stem and (number == 1 and stem or stem .. "-" .. number) or tostring(number)
+    local name = number == 1 and stem or stem .. "-" .. number
     if not taken[name] then return name end
   end
   return ""

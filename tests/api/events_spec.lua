@@ -44,7 +44,7 @@ describe("events", function()
       Screen.start({ config = H.lua(CONFIG), shell = "bash", files = { ["sub/keep"] = "" } })
     local server = screen.server
     screen:expectText("$")
-    expectEvent(server, "clientAttached", { client = 1, session = "1" })
+    expectEvent(server, "clientAttached", { client = 1, session = "main" })
     local line = [[cd sub; printf '\a\033]2;mine\007'; false]]
     screen:type(line .. "\r")
     expectEvent(server, "commandStarted", { pane = "%1", command = line })

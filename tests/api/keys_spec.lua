@@ -41,7 +41,7 @@ describe("a binding", function()
     end)]])
     expectTyped(screen, "f5 a", "a")
     screen.server:eval("lunette.pane('%1'):feed('go\\n')")
-    screen.server:expectFile("got", '["f5","%1",1,"1",true]')
+    screen.server:expectFile("got", '["f5","%1",1,"main",true]')
   end)
 
   it("replaces an earlier one until it is cancelled, and unbind frees a key", function()

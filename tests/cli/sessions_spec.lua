@@ -155,7 +155,7 @@ describe("new", function()
     local server <close> = Server.start()
     server:ok("new", "-d")
     server:ok("new", "-d")
-    assert.same({ "1", "2" }, server:value("lunette.sessions()"))
+    assert.same({ "main", "main-2" }, server:value("lunette.sessions()"))
   end)
 end)
 

@@ -21,6 +21,14 @@ describe("a pane whose command fails", function()
     assert.equal(0, screen:waitExit())
   end)
 
+  it("is asked about by prefix x, like any other", function()
+    local screen <close> = failed()
+    screen:sendKeys("ctrl+b", "x")
+    screen:expectText("Close this pane? (y/n)")
+    screen:sendKeys("y")
+    assert.equal(0, screen:waitExit())
+  end)
+
   for _, blow in ipairs({ "reload", "restart", "crash" }) do
     it("still does after a " .. blow, function()
       local screen <close> = failed()

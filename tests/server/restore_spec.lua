@@ -285,10 +285,10 @@ end)
 
 describe("bare lunette", function()
   local function afterReboot(server)
-    helpers.session(server, "1", "cat # precious")
+    helpers.session(server, "main", "cat # precious")
     reboot(server, "precious")
     local screen = Screen.start({ server = server })
-    screen:expectText("Restore the saved session 1?")
+    screen:expectText("Restore the saved session main?")
     return screen
   end
 
@@ -300,11 +300,11 @@ describe("bare lunette", function()
     server:waitUntil(function()
       return #saves.list(server) == 1 and #names(server) == 1
     end)
-    assert.same({ "1" }, names(server))
+    assert.same({ "main" }, names(server))
 
     helpers.powerCut(server)
     local again <close> = Screen.start({ server = server })
-    again:expectText("Restore the saved session 1?")
+    again:expectText("Restore the saved session main?")
   end)
 
   it("asks once, and keeps what was declined", function()
@@ -321,7 +321,7 @@ describe("bare lunette", function()
     again:expectText("$")
     again:type("echo no''ne\r")
     again:expectText("none")
-    assert.equal("1-2", server:ok("restore"))
+    assert.equal("main-2", server:ok("restore"))
   end)
 
   it("names a save that it cannot read", function()
