@@ -16,8 +16,14 @@ local actions = {}
 local function call(row, ctx, ...)
   local module, name = row[3]:match("(.*)%.(.*)")
   local action = require("lunette.config.actions." .. module)[name] or error("no action " .. row[3], 0)
-  if not ctx.pane then error("this command needs a pane: give it in one, or attach first", 0) end
-  action(ctx, row[4] or ... and table.concat({ ... }, " "))
+  local words = { ... }
+  if words[1] == "--" then
+    table.remove(words, 1)
+  elseif words[1] and words[1]:find("^%-.") then
+    error(("unknown option '%s'; put -- before a name that begins with a dash"):format(words[1]), 0)
+  end
+  if not ctx.pane then error("this command needs a pane: give it in one, or with -t", 0) end
+  action(ctx, row[4] or words[1] and table.concat(words, " "))
 end
 
 ---What an action cannot do, such as splitting a tiny pane, is a plain message without a traceback.

@@ -151,8 +151,9 @@ function caller.arrive(id, args, envBlock, cwd, size)
     end
     local text = events.describe(problem)
     if self.context.enter then
-      text = traceback == "" and text or text .. "\n" .. traceback
-      require("lunette.log").write(text)
+      require("lunette.log").write(traceback == "" and text or text .. "\n" .. traceback)
+      local frames = traceback:gsub("\n\t[%[(][^\n]*", ""):gsub("\n\tlunette/[^\n]*", "")
+      text = frames:find("\n") and text .. "\n" .. frames or text
     end
     self:abort("lunette: " .. text .. "\n")
   end

@@ -187,7 +187,7 @@ end
 ---@return function undo brings back what was there before
 function modules.renew(roots, onFile)
   local old, oldModules, oldSearch = world, world and unload(), check.merge(package)
-  local globals = check.merge(OWN, { require = requireUsers })
+  local globals = check.merge(OWN, { require = requireUsers, lunette = package.loaded.lunette })
   globals._G = globals
   for _, name in ipairs(LIBRARIES) do
     globals[name] = check.merge(OWN[name])

@@ -54,7 +54,7 @@ end
 function getters.name(self)
   if self.named or self.closed then return object.name(self) or "" end
   local pane = self.pane
-  local command = not pane.running and pane.launch.command
+  local command = not pane.running and (pane.launch.command or object.read("pane", pane[1], "heldLine"))
   command = type(command) == "table" and command[1] or command and command:match("%S+")
   return pane.name or pane.foreground or command and command:match("[^/]*$") or "empty"
 end

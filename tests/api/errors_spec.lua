@@ -23,6 +23,10 @@ describe("bad Lua", function()
     H.fails(result, 1, "bad.lua:2: boom", "stack traceback:", "bad.lua:4:")
     H.lacks(result.stderr, "lunette/")
     H.holds(H.log(server), "bad.lua:2: boom\nstack traceback:")
+    result = server:cli("eval", "lunette.opt.prefix = 'nope'")
+    H.fails(result, 1, "stack traceback:\n\teval:1:")
+    H.lacks(result.stderr, "lunette/")
+    H.lacks(server:cli("theme", "nope").stderr, "traceback")
   end)
 
   for code, message in pairs({

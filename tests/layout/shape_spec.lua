@@ -113,6 +113,12 @@ echo b >>out
     assert.is_false(server:exists("ran-b"))
   end)
 
+  it("names a window after the line that it holds", function()
+    local server <close> = up([[return { windows = { {}, { keys = "/usr/bin/vim a.c", hold = true } } }]])
+    local screen <close> = Screen.start({ server = server, args = { "attach" } })
+    screen:expectText("2:vim")
+  end)
+
   it("comes from newSession too", function()
     local server <close> = Server.start()
     server:eval([[lunette.newSession { name = "app", split = "down", panes = { "cat", "cat" } }]])

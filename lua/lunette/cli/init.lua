@@ -176,9 +176,15 @@ local function runUsersCommand(caller, name, words)
     local problem = check.describeUnknown(name:find("^%-") and "option" or "command", name, names)
     caller:fail(2, "%s (see lunette --help%s)", problem, hint)
   end
+  if words[1] == "--help" and not words[2] then
+    return print(("Usage: lunette %s [-t TARGET] [ARG...]\n\n%s"):format(name, known[name].desc or ""))
+  end
   if not paths.setup.socket then caller:fail(1, "no server is running") end
   local client = lunette.client()
   local pane = lunette.pane() or client and client.pane
+  if words[1] == "-t" then
+    pane, words = cli.target({ target = words[2] or "" }, caller), table.move(words, 3, #words, 1, {})
+  end
   local ctx = {
     client = client,
     pane = pane,
@@ -186,7 +192,10 @@ local function runUsersCommand(caller, name, words)
     session = pane and pane.session,
     args = words,
   }
-  cli.runInCallersFolder(caller, known[name].fn, ctx, table.unpack(words))
+  cli.runInCallersFolder(caller, function()
+    local results = table.pack(known[name].fn(ctx, table.unpack(words)))
+    if results[1] ~= nil or results.n > 1 then return table.unpack(results, 1, results.n) end
+  end)
 end
 
 ---@param caller lunette.Caller

@@ -217,6 +217,7 @@ function Ward:hold()
   end
   if not lines[1] then return self:launch() end
   if unit.state ~= "held" then
+    object.write("pane", pane[1], "heldLine", lines[1]) -- names its window meanwhile
     for line in table.concat(lines, "\n"):gmatch("[^\n]+") do
       pane:feed(lunette.text.new({ line, bold = true }):ansi() .. "\n")
     end
