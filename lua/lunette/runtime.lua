@@ -141,12 +141,8 @@ local BEFORE = {
     if event.client.closed then return false end
     object.write("client", event.client[1], "envBlock", envBlock)
   end,
-  pasteCut = function(event)
-    events.emit("message", {
-      client = event.client,
-      level = "warn",
-      text = "the pane stopped reading; the rest of the paste was dropped",
-    })
+  clientWarned = function(event, _, text)
+    events.emit("message", { client = event.client, level = "warn", text = text })
     return false
   end,
 }

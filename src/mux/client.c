@@ -11,6 +11,11 @@ void client_send(Client *client, ClientOutput kind, Bytes first, Bytes second)
     client->sink(client->user, kind, first, second);
 }
 
+void client_warn(const Client *client, const char *text)
+{
+    object_emit(&client->object, "clientWarned", 0, (Bytes[]){bytes_of(text)}, 1);
+}
+
 Client *client_showing(const Window *window, const Client *except)
 {
     Client *latest = NULL;

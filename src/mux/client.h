@@ -47,6 +47,7 @@ struct Client {
 Client *client_new(Window *window, int cols, int rows, bool read_only, ClientSink sink, void *user);
 void client_free(Client *client);
 void client_send(Client *client, ClientOutput kind, Bytes first, Bytes second);
+void client_warn(const Client *client, const char *text); /* as a notice on its screen */
 
 void client_show(Client *client, Window *window);
 /* A client that showed the session goes back to the one that it came from, or else detaches. */

@@ -88,7 +88,8 @@ static void on_output(void *user, ClientOutput kind, Bytes first, Bytes second)
                   (Place){client->window->session->object.id, client->window->object.id, client->read_only});
         channel_send(channel, WIRE_PLACE, buf_bytes(&body), -1);
     } else if (channel_backlog(channel) > BACKLOG_MAX || first.len > MESSAGE_MAX / 2) {
-        return;
+        if (kind == OUTPUT_COPY)
+            client_warn(client, "the terminal could not take this copy, so its clipboard is unchanged");
     } else if (kind == OUTPUT_REDRAW) {
         CHANNEL_SIGNAL(channel, WIRE_REDRAW);
     } else if (kind == OUTPUT_NOTIFY) {

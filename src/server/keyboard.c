@@ -113,7 +113,7 @@ static void on_paste_poll(uv_timer_t *timer)
     keyboard->paste_waiting = waiting;
     keyboard->dropping_paste = uv_now(timer->loop) - keyboard->paste_moved_at > PASTE_STALL_MS;
     if (keyboard->dropping_paste)
-        EMIT(keyboard->client, "pasteCut");
+        client_warn(keyboard->client, "the pane stopped reading; the rest of the paste was dropped");
     else if (waiting > PASTE_AHEAD)
         return;
     keyboard->paste_waiting = 0;

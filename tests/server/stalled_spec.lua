@@ -3,6 +3,19 @@ local Server = require("tests.support.server")
 local helpers = require("tests.server.helpers")
 
 describe("a stalled", function()
+  it("client is warned of a copy that it missed", function()
+    local screen <close> = Screen.start()
+    screen:expectText("$")
+    screen:stopReading()
+    local warning = screen.server:eval([[
+      return lunette.await(function(wake)
+        lunette.on("message", function(event) wake(event.text) end)
+        lunette.client():copy(("x"):rep(8 << 20))
+        lunette.client():copy("later")
+      end)]])
+    assert.matches("clipboard is unchanged", warning)
+  end)
+
   it("client holds up nobody, and shows the end when it resumes", function()
     local server <close> = Server.start()
     helpers.session(
