@@ -7,8 +7,9 @@
 
 /* A tree that cannot be stopped, such as another user's, may grow for ever. */
 enum { FREEZE_ROUNDS = 64 };
-/* How long a process gets to act on a stop. One that is blocked may be waiting for a stopped child. */
-enum { RUNNING_PATIENCE_NS = 200 * 1000 * 1000, BLOCKED_PATIENCE_NS = 3 * 1000 * 1000 };
+/* How long a round of stops may take, and one process that is blocked: it may be waiting for a stopped child.
+ */
+enum { ROUND_PATIENCE_NS = 500 * 1000 * 1000, BLOCKED_PATIENCE_NS = 20 * 1000 * 1000 };
 
 #define ITEMS(buf, Type) ((Type *)(void *)(buf).data)
 #define LENGTH(buf, Type) ((buf).len / sizeof(Type))
@@ -246,10 +247,13 @@ static void await_stops(Buf *stopping)
     uint64_t began = uv_hrtime();
     for (size_t i = 0; i < LENGTH(*stopping, Process); i++) {
         Process *process = &ITEMS(*stopping, Process)[i];
-        while (refresh(process) && process->state <= PROCESS_BLOCKED &&
-               uv_hrtime() - began <
-                   (process->state == PROCESS_RUNNING ? RUNNING_PATIENCE_NS : BLOCKED_PATIENCE_NS))
-            process_nap();
+        for (uint64_t ran = uv_hrtime(); refresh(process) && process->state <= PROCESS_BLOCKED;
+             process_nap()) {
+            uint64_t now = uv_hrtime();
+            ran = process->state == PROCESS_RUNNING ? now : ran;
+            if (now - began > ROUND_PATIENCE_NS || now - ran > BLOCKED_PATIENCE_NS)
+                break;
+        }
     }
 }
 
