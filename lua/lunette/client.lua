@@ -83,8 +83,7 @@ end)
 ---Lets old shells of the client's session reach its SSH agent.
 ---@param self lunette.Client
 function client.lendAgent(self)
-  local agent = not self.readOnly
-    and ("\0" .. (object.read("client", self[1], "envBlock") or "")):match("%zSSH_AUTH_SOCK=(%Z+)")
+  local agent = not self.readOnly and launch.agentIn(object.read("client", self[1], "envBlock") or "")
   if agent then launch.linkAgent(launch.inheritance(self.session[1]).token, agent) end
 end
 

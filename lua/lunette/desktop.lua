@@ -1,4 +1,5 @@
 -- Programs that run on a client's behalf, such as its desktop's clipboard or browser.
+local launch = require "lunette.launch"
 local task = require "lunette.task"
 local uv = require "luv"
 
@@ -12,13 +13,10 @@ local desktop = {}
 ---@return string? problem
 function desktop.run(env, command, input)
   local argv = type(command) == "string" and { "/bin/sh", "-c", command } or command --[[@as string[] ]]
-  local pipe, words = assert(uv.new_pipe()), {}
-  for name, value in pairs(env) do
-    words[#words + 1] = name .. "=" .. value
-  end
+  local pipe = assert(uv.new_pipe())
   local options = {
     args = table.move(argv, 2, #argv, 1, {}),
-    env = words,
+    env = launch.listEnv(env),
     cwd = require("lunette.paths").home(),
     stdio = { pipe },
     detached = true,

@@ -1,4 +1,5 @@
 -- Starts bash, zsh and fish so that they load the scripts of share/shell, with no edit to the user's files.
+local paths = require "lunette.paths"
 local uv = require "luv"
 
 local integration = {}
@@ -8,13 +9,6 @@ local PRIVATE = tonumber("700", 8)
 ---The options that leave a shell interactive and reading its start-up files, and whether each means login.
 local LOGIN = { ["-i"] = false, ["-l"] = true, ["-il"] = true, ["-li"] = true, ["--login"] = true }
 
----@param path string
----@return string?
-local function read(path)
-  local file <close> = io.open(path, "rb")
-  return file and file:read("a")
-end
-
 ---Makes sure that `folder` holds the current script. A shell that is just starting never sees half of one.
 ---@param shell string
 ---@param folder string
@@ -22,7 +16,7 @@ end
 local function install(shell, folder)
   local text = require("lunette.files")["share/shell/lunette." .. shell]
   local path = folder .. (shell == "zsh" and "/.zshenv" or "/lunette." .. shell)
-  if read(path) == text then return path end
+  if paths.read(path) == text then return path end
 
   uv.fs_mkdir(folder, PRIVATE)
   local draft = ("%s.%d"):format(path, uv.os_getpid())

@@ -94,15 +94,20 @@ function launch.parseEnv(block)
   return env
 end
 
+---@param env table<string, string|false>
+---@return string[] words NAME=VALUE, for each name that is not `false`
+function launch.listEnv(env)
+  local words = {}
+  for name, value in pairs(env) do
+    words[#words + 1] = value and name .. "=" .. value or nil
+  end
+  return words
+end
+
 ---The environment that a session made by the running task starts from, as a block.
 ---@return string
 function launch.callerEnv()
-  if task.context().envBlock then return task.context().envBlock end
-  local words = {}
-  for name, value in pairs(uv.os_environ()) do
-    words[#words + 1] = name .. "=" .. value .. "\0"
-  end
-  return table.concat(words)
+  return task.context().envBlock or table.concat(launch.listEnv(uv.os_environ()), "\0") .. "\0"
 end
 
 ---@return string
@@ -115,6 +120,12 @@ end
 ---@return string
 local function agentLink(token)
   return ("%s/agent-%s"):format(paths.setup.folder, token:sub(1, 8))
+end
+
+---@param block string an environment
+---@return string? socket of its SSH agent
+function launch.agentIn(block)
+  return ("\0" .. block):match("%zSSH_AUTH_SOCK=(%Z+)")
 end
 
 ---@param token string the session's
@@ -190,17 +201,14 @@ end
 ---@param from lunette.Inheritance
 function launch.start(id, spec, from)
   if spec.process ~= false and not launch.dry then
-    local env, words = launch.environment(spec, from), {}
+    local env = launch.environment(spec, from)
     local token = object.read("pane", id, "token") or launch.newToken()
     env.LUNETTE_SOCKET, env.LUNETTE_PANE, env.LUNETTE_TOKEN, env.PWD =
       paths.setup.socket, "%" .. id, token, spec.cwd
     local argv = commandLine(spec, env)
-    for name, value in pairs(env) do
-      words[#words + 1] = value and name .. "=" .. value or nil
-    end
     object.write("pane", id, "token", token)
     object.write("pane", id, "sessionToken", from.token)
-    local ok, message, _, step = core.paneStart(id, argv, words, spec.cwd)
+    local ok, message, _, step = core.paneStart(id, argv, launch.listEnv(env), spec.cwd)
     if step == "cwd" then check.fail("cannot enter %s: %s", spec.cwd, message) end
     if step == "exec" then check.fail("cannot run %s: %s", argv[1], message) end
     if not ok then check.fail("cannot open a pty: %s", message) end

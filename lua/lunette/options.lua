@@ -3,7 +3,6 @@ local check = require "lunette.check"
 local core = require "lunette.core.mux"
 local events = require "lunette.events"
 local scope = require "lunette.scope"
-local text = require "lunette.text"
 
 ---The fields of `lunette.opt`. A value at the end of a description is the default. An unknown option or a wrong value raises.
 ---@class lunette.Options
@@ -50,11 +49,7 @@ end
 
 ---@type lunette.OptionCheck
 local function style(value, name)
-  if value == false then return false end
-  local copy = check.merge(check.value(value, "table", name))
-  local ok, message = pcall(text.new, check.merge(copy, { "x" }))
-  if not ok then check.fail("%s: %s", name, message) end
-  return copy
+  return value ~= false and require("lunette.ui.theme").checkStyle(value, name)
 end
 
 ---@type lunette.OptionCheck

@@ -63,14 +63,22 @@ function paths.stateRoot()
   return xdg("XDG_STATE_HOME", "/.local/state")
 end
 
+---A file name that stands for a path: its FNV-1a hash.
+---@param path string
+---@return string
+function paths.digest(path)
+  local hash = 0xcbf29ce484222325
+  for i = 1, #path do
+    hash = (hash ~ path:byte(i)) * 0x100000001b3
+  end
+  return ("%016x"):format(hash)
+end
+
 ---The state folder of this socket.
 ---@return string
 function paths.state()
-  local socket, hash = paths.setup.socket or "apart", 0xcbf29ce484222325
-  for i = 1, #socket do
-    hash = (hash ~ socket:byte(i)) * 0x100000001b3
-  end
-  return ("%s/%s-%016x"):format(paths.stateRoot(), socket:match("[^/]*$"), hash)
+  local socket = paths.setup.socket or "apart"
+  return ("%s/%s-%s"):format(paths.stateRoot(), socket:match("[^/]*$"), paths.digest(socket))
 end
 
 ---Makes a private folder and those above it.

@@ -114,7 +114,7 @@ function session.create(spec)
     check.range(spec.cols or cols, 1, 2000, "cols"), check.range(spec.rows or rows, 1, 1000, "rows")
   local cwd = paths.resolve(spec.cwd or ".", launch.callerCwd())
   local from = { envBlock = launch.callerEnv(), env = spec.env, cwd = cwd, token = launch.newToken() }
-  local agent = ("\0" .. from.envBlock):match("%zSSH_AUTH_SOCK=(%Z+)")
+  local agent = launch.agentIn(from.envBlock)
   if agent then launch.linkAgent(from.token, agent) end
   spec.name, spec.env, spec.cwd = nil, nil, spec.cwd and cwd
   local pane = launch.create(spec, cols, rows, from)

@@ -1,6 +1,7 @@
 -- Files that wait instead of blocking: a caller's standard input, `io.popen` and `os.execute`.
 local check = require "lunette.check"
 local jobs = require "lunette.jobs"
+local launch = require "lunette.launch"
 local task = require "lunette.task"
 local uv = require "luv"
 
@@ -88,11 +89,8 @@ end
 ---@return table? process
 ---@return string? message
 local function spawn(argv, piped)
-  local context, env = task.context(), {}
+  local context = task.context()
   local job, variables = jobs.begin(context.env)
-  for name, value in pairs(variables) do
-    env[#env + 1] = name .. "=" .. value
-  end
   local process, running = { pipe = assert(uv.new_pipe()) }, context.running or {}
   local function cancel()
     if not process.status then require("lunette.core").killTree(process.pid, uv.constants.SIGKILL) end
@@ -100,7 +98,7 @@ local function spawn(argv, piped)
   local options = {
     args = table.move(argv, 2, #argv, 1, {}),
     cwd = context.cwd,
-    env = env,
+    env = launch.listEnv(variables),
     stdio = { [piped] = process.pipe },
     detached = true,
   }
@@ -154,7 +152,7 @@ end
 ---@param prelude string
 ---@return string[] argv
 local function shellLine(command, prelude)
-  command = require("lunette.launch").checkCommand(check.value(command, "string", "command"), "command")
+  command = launch.checkCommand(check.value(command, "string", "command"), "command")
   return { "/bin/sh", "-c", prelude .. command }
 end
 

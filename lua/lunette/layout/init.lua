@@ -140,10 +140,7 @@ end
 function layout.wait(session, onProgress)
   object.id(session, "session")
   if launch.dry then return true end
-  return require("lunette.layout.supervisor").wait(
-    session,
-    check.value(onProgress, "function?", "onProgress")
-  )
+  return require "lunette.layout.progress"(session, check.value(onProgress, "function?", "onProgress"))
 end
 
 ---Stops the panes of any session in the reverse of their order of starting, with TERM and then KILL, runs `onStop`, and

@@ -1,6 +1,7 @@
 -- Layout files: finding them, trusting them and running them.
 local check = require "lunette.check"
 local launch = require "lunette.launch"
+local modules = require "lunette.modules"
 local paths = require "lunette.paths"
 local task = require "lunette.task"
 local uv = require "luv"
@@ -89,11 +90,8 @@ end
 ---@return string path
 ---@return string contents
 local function record(file, text)
-  local folder, hash = uv.fs_realpath(paths.parent(file)) or paths.parent(file), 0
-  for i = 1, #folder do
-    hash = (hash ~ folder:byte(i)) * 0x100000001b3
-  end
-  return ("%s/trusted/%016x"):format(paths.stateRoot(), hash), folder .. "\0" .. text
+  local folder = uv.fs_realpath(paths.parent(file)) or paths.parent(file)
+  return paths.stateRoot() .. "/trusted/" .. paths.digest(folder), folder .. "\0" .. text
 end
 
 ---@param file string
@@ -150,7 +148,7 @@ end
 function source.evaluate(origin, envBlock)
   local env = check.merge(launch.parseEnv(envBlock or launch.callerEnv()), { PWD = origin.here })
   local globals = setmetatable({ lunette = require "lunette" }, { __index = _G })
-  local chunk, problem = load(origin.text:gsub("^#[^\n]*", ""), "@" .. origin.file, "t", globals)
+  local chunk, problem = modules.load(origin.text, "@" .. origin.file, globals)
   ---Lua shortens a long path in its messages.
   local function fail(message)
     local short, rest = tostring(message):match("^%.%.%.(.-)(:%d+:.*)")

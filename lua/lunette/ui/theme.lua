@@ -58,6 +58,16 @@ local function builtIn(name)
   return themes[name] or check.unknown("theme", name, themes) --[[@as table]]
 end
 
+---@param style any
+---@param name string
+---@return lunette.Style copy
+function theme.checkStyle(style, name)
+  local copy, blank = check.merge(check.value(style, "table", name)), text.new ""
+  local ok, problem = pcall(blank.restyle, blank, 1, 1, copy)
+  if not ok then check.fail("%s: %s", name, problem) end
+  return copy
+end
+
 ---@param styles any
 ---@param nested? boolean
 ---@return table copy
@@ -70,9 +80,7 @@ local function checkStyles(styles, nested)
       copy[name] = checkStyles(value, true)
     else
       if name == "light" or not DEFAULT[name] then check.unknown("style", name, DEFAULT) end
-      copy[name] = check.merge(check.value(value, "table", name))
-      local ok, problem = pcall(text.new("").restyle, text.new(""), 1, 1, copy[name])
-      if not ok then check.fail("%s: %s", name, problem) end
+      copy[name] = theme.checkStyle(value, name)
     end
   end
   return copy
