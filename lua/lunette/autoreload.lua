@@ -45,9 +45,12 @@ local function watchName(folder, name)
     folders[folder] = { [folder:match("[^/]*$")] = true }
     local watcher = assert(uv.new_fs_event())
     watchers[#watchers + 1] = watcher
-    watcher:start(folder, {}, function(_, changed)
+    local _, problem = watcher:start(folder, {}, function(_, changed)
       if folders[folder]["*"] or folders[folder][changed] then schedule() end
     end)
+    if problem then
+      require("lunette.log").write(("saving in %s will not reload: %s"):format(folder, problem))
+    end
   end
   folders[folder][name] = true
 end

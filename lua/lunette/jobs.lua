@@ -43,7 +43,7 @@ end
 ---Ends what is in flight, or was when the server before ended.
 function jobs.endAll()
   local tokens = object.read("server", 0, "jobs")
-  if tokens then core.killProcesses(nil, "LUNETTE_JOB=" .. tokens, "lunette: ", uv.constants.SIGKILL) end
+  if tokens then require("lunette.processes").signal(nil, "LUNETTE_JOB=" .. tokens, uv.constants.SIGKILL) end
   flying = {}
   record()
 end

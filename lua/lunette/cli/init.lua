@@ -22,7 +22,7 @@ cli.COMMANDS = {
   { "new", "sessions", "Start a session" },
   { "attach", "sessions", "Attach to a session; inside a pane, switch this client" },
   { "detach", "sessions", "Detach a client" },
-  { "ls", "sessions", "List sessions, windows and panes" },
+  { "ls", "list", "List sessions, windows and panes" },
   { "window", "panes", "Open a window and print its pane's id" },
   { "split", "panes", "Split a pane and print the new one's id" },
   { "float", "panes", "Open a floating pane and print its id" },

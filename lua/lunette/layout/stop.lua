@@ -1,16 +1,16 @@
 -- Takes a session down: its panes in the reverse of the order in which they started, and then whatever they left behind.
-local core = require "lunette.core.mux"
 local events = require "lunette.events"
 local hooks = require "lunette.layout.hooks"
 local lunette = require "lunette"
 local object = require "lunette.object"
 local pace = require "lunette.layout.pace"
+local processes = require "lunette.processes"
 local supervisor = require "lunette.layout.supervisor"
 local task = require "lunette.task"
 local typing = require "lunette.layout.typing"
 local uv = require "luv"
 
-local GRACE_MS, STRAY_GRACE_MS, KILL_PATIENCE_MS = 5000, 2000, 2000
+local GRACE_MS, STRAY_GRACE_MS = 5000, 2000
 
 -- A pane holds up those before it for this long only, unless it needs them.
 local TURN_MS = 250
@@ -24,14 +24,7 @@ local stop = {}
 ---@param graceMs integer
 ---@return integer left
 local function terminate(send, graceMs)
-  local left, pauseMs = send(TERM), 1
-  uv.update_time()
-  local deadline = uv.now() + graceMs
-  while left > 0 and uv.now() < deadline + KILL_PATIENCE_MS do
-    task.sleep(pauseMs)
-    left, pauseMs = send(uv.now() < deadline and 0 or KILL), math.min(pauseMs * 2, 50)
-  end
-  return left
+  return processes.finish(send, send(TERM), graceMs)
 end
 
 ---@param pids integer[]
@@ -93,10 +86,9 @@ local function everyProcess(session)
     end
   end
   return function(signal)
-    local count =
-      core.killProcesses(ids, not lent and "LUNETTE_SESSION_TOKEN=" .. token or nil, "lunette: ", signal)
+    local count = processes.signal(ids, not lent and "LUNETTE_SESSION_TOKEN=" .. token or nil, signal)
     if not tokens[1] then return count end
-    return count + core.killProcesses(nil, "LUNETTE_TOKEN=" .. table.concat(tokens, " "), "lunette: ", signal)
+    return count + processes.signal(nil, "LUNETTE_TOKEN=" .. table.concat(tokens, " "), signal)
   end
 end
 

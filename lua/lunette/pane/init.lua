@@ -11,7 +11,6 @@ local uv = require "luv"
 
 local GRACE_MS = 2000
 local PASTE_SLICE = 1 << 20
-local OWN_DAEMONS = "lunette: "
 
 ---A terminal and its program. After it closes, `id`, `name`, `exitCode`, `wait`, `waitFor` and the ways to read its
 ---text work for another minute.
@@ -221,10 +220,10 @@ end
 ---@return integer count of the processes that were signalled
 function Pane:killTree(signal)
   local id = object.id(self, "pane", true)
-  local token = object.read("pane", id, "token")
+  local processes, token = require "lunette.processes", object.read("pane", id, "token")
   ---@return integer
   local function send(number)
-    return token and core.killProcesses(id, "LUNETTE_TOKEN=" .. token, OWN_DAEMONS, number) or 0
+    return token and processes.signal(id, "LUNETTE_TOKEN=" .. token, number) or 0
   end
   if signal ~= nil then return send(signalNumber(signal)) end
   if not self.closed then object.write("pane", id, "killed", true) end
@@ -233,12 +232,7 @@ function Pane:killTree(signal)
   if shell then uv.kill(shell, "sighup") end -- an interactive shell ignores TERM
   -- A task of its own, since the caller may be among those that it ends.
   task.start({ context = {} }, function()
-    local deadline, pause = uv.now() + GRACE_MS, 2
-    while send(0) > 0 and uv.now() < deadline + GRACE_MS do
-      if uv.now() >= deadline then send(uv.constants.SIGKILL) end
-      task.sleep(pause)
-      pause = math.min(pause * 2, 100)
-    end
+    processes.finish(send, count, GRACE_MS)
     finished = true
     events.signal("killed " .. id)
   end)
