@@ -1,4 +1,4 @@
--- JSON for callers. It is written here because cjson rounds large integers and leaves keys in any order.
+-- JSON for callers and saved sessions. It is written here because cjson rounds large integers and leaves keys in any order.
 
 ---@class lunette.json
 ---@field null userdata Stands for `null`, which a table cannot hold as nil
@@ -17,9 +17,10 @@ local function repair(run)
 end
 
 ---@param text string
+---@param bytes? boolean
 ---@return string
-local function quote(text)
-  if not utf8.len(text) then text = text:gsub("[\128-\255]+", repair) end
+local function quote(text, bytes)
+  if not bytes and not utf8.len(text) then text = text:gsub("[\128-\255]+", repair) end
   return '"' .. text:gsub('[%c"\\]', ESCAPES) .. '"'
 end
 
@@ -33,15 +34,18 @@ end
 
 ---@param value any
 ---@param depth integer
+---@param bytes? boolean
 ---@return string
-local function encode(value, depth)
+local function encode(value, depth, bytes)
   value = require("lunette.object").target(value) or value
   local kind = type(value)
   if value == nil or value == json.null then return "null" end
   if kind == "number" then return numeral(value) end
   if kind == "boolean" then return tostring(value) end
   local class = debug.getmetatable(value)
-  if kind ~= "table" or class and (class.__name or class.__tostring) then return quote(tostring(value)) end
+  if kind ~= "table" or class and (class.__name or class.__tostring) then
+    return quote(tostring(value), bytes)
+  end
   if depth > 100 then error("a table is nested too deeply for JSON, or holds itself", 0) end
   local parts, count, last = {}, 0, 0
   for key in pairs(value) do
@@ -49,12 +53,12 @@ local function encode(value, depth)
   end
   if last <= 2 * count then
     for i = 1, last do
-      parts[i] = encode(value[i], depth + 1)
+      parts[i] = encode(value[i], depth + 1, bytes)
     end
     return "[" .. table.concat(parts, ",") .. "]"
   end
   for key, item in pairs(value) do
-    parts[#parts + 1] = quote(tostring(key)) .. ":" .. encode(item, depth + 1)
+    parts[#parts + 1] = quote(tostring(key), bytes) .. ":" .. encode(item, depth + 1, bytes)
   end
   table.sort(parts)
   return "{" .. table.concat(parts, ",") .. "}"
@@ -62,9 +66,10 @@ end
 
 ---Keys are sorted, an empty table is `[]`, a pane or window is its id, and a session is its name.
 ---@param value any
+---@param options? { bytes?: boolean } keeps invalid UTF-8, which otherwise becomes U+FFFD
 ---@return string
-function json.encode(value)
-  return encode(value, 0)
+function json.encode(value, options)
+  return encode(value, 0, require("lunette.check").fields(options, { bytes = "boolean" }).bytes)
 end
 
 ---@param value any

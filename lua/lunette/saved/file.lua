@@ -1,5 +1,6 @@
 -- Saved sessions on disk. Each has a file of its own, named by a random token, so no server ever writes over the save of
 -- a session that it does not hold.
+local json = require "lunette.json"
 local paths = require "lunette.paths"
 local uv = require "luv"
 
@@ -56,29 +57,6 @@ function file.leaves(node, leaves)
   return leaves
 end
 
----@param value any
----@return string json with sorted keys, so that equal saves are equal text
-local function encode(value)
-  if math.type(value) == "integer" then return tostring(value) end
-  if type(value) ~= "table" then return (require("cjson").encode(value):gsub("\\(.)", { ["/"] = "/" })) end
-  local parts = {}
-  for key, item in pairs(value) do
-    parts[#value > 0 and key or #parts + 1] = (#value > 0 and "" or encode(key) .. ":") .. encode(item)
-  end
-  if #value > 0 then return "[" .. table.concat(parts, ",") .. "]" end
-  table.sort(parts)
-  return "{" .. table.concat(parts, ",") .. "}"
-end
-
----@param value any
----@return any value with whole numbers as integers
-local function integral(value)
-  for key, item in pairs(type(value) == "table" and value or {}) do
-    value[key] = integral(item)
-  end
-  return math.type(value) and math.tointeger(value) or value
-end
-
 ---@param path string
 ---@return lunette.Save? save
 ---@return string? problem
@@ -88,8 +66,8 @@ local function read(path)
   if stat.type ~= "file" or stat.size > BYTES_MAX then return nil, path .. " is not a saved session" end
   local text, message = paths.read(path)
   if not text then return nil, "cannot read " .. message end
-  local ok, save = pcall(require("cjson").decode, (text:gsub("^\239\187\191", "")))
-  save = ok and type(save) == "table" and integral(save) or {}
+  local ok, save = pcall(json.decode, (text:gsub("^\239\187\191", "")))
+  save = ok and type(save) == "table" and save or {}
   local version, layout = save.version, save.layout
   if math.type(version) and version > VERSION then
     return nil,
@@ -146,7 +124,8 @@ end
 ---@return string? problem
 function file.write(token, save)
   local path, previous = file.paths(token)
-  local text, before = ('{"version":%d,%s\n'):format(VERSION, encode(save):sub(2)), paths.read(path)
+  local text, before =
+    ('{"version":%d,%s\n'):format(VERSION, json.encode(save, { bytes = true }):sub(2)), paths.read(path)
   if text == before then return true end
   local keep = not before or before:match('"optedIn":"(.-)"') == save.optedIn
   if not keep then uv.fs_unlink(previous) end
