@@ -73,6 +73,7 @@ end
 ---@param name string
 ---@return T
 function check.value(value, expected, name)
+  if type(value) == expected and value == value then return value end
   if type(expected) == "table" then
     local words = {}
     for i, allowed in ipairs(expected) do

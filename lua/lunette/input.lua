@@ -47,6 +47,7 @@ input.BUTTONS = {
 ---@class lunette.InputState
 ---@field grabs table[]
 ---@field mode string
+---@field readOnly boolean
 ---@field pending? lunette.KeyNode the sequence so far
 ---@field repeating? lunette.KeyNode
 ---@field repeatUntil? integer
@@ -58,7 +59,9 @@ local states = setmetatable({}, { __mode = "k" })
 ---@param client lunette.Client
 ---@return lunette.InputState
 function input.state(client)
-  states[client] = states[client] or { grabs = {}, mode = "normal" }
+  if not states[client] then
+    states[client] = { grabs = {}, mode = "normal", readOnly = client.closed or client.readOnly }
+  end
   return states[client]
 end
 
@@ -117,7 +120,7 @@ end
 ---@param ctx lunette.Context
 ---@return boolean
 local function applies(binding, ctx)
-  if ctx.client.readOnly and not binding.readOnly then return false end
+  if input.state(ctx.client).readOnly and not binding.readOnly then return false end
   if not binding.when then return true end
   binding.test = binding.test
     or { fn = binding.when, handle = binding.handle, what = "the condition of " .. binding.keys }
@@ -138,8 +141,10 @@ local function follow(client, node, repeating, key, ...)
   ctx.key = key
   for _, binding in ipairs(child.bindings) do
     if (binding.repeats or not repeating) and applies(binding, ctx) then
-      local state = input.state(client)
-      state.repeating, state.repeatUntil = binding.repeats and node or nil, uv.now() + options.values.repeatMs
+      if binding.repeats then
+        local state = input.state(client)
+        state.repeating, state.repeatUntil = node, uv.now() + options.values.repeatMs
+      end
       setPending(client, nil)
       task.start({ context = scope.contextOf(binding.handle, client) }, binding.fn, ctx)
       return true
