@@ -8,7 +8,7 @@ enum {
     SETTLE_MS = 20,        /* of quiet, before a match at the end of an open line counts as whole */
     SETTLE_TICKS_MAX = 25, /* for a pane that is never quiet */
     COMPACT_MS = 1000,
-    SLICE_BYTES = 128 << 10,
+    SLICE_BYTES = 32 << 10,
     CLOSED_KEPT_MS = 60000,
     CLOSED_KEPT_MAX = 200,
 };

@@ -4,7 +4,8 @@
 enum {
     FLOOD_READ = 1024, /* a read of this much means that more is coming */
     TURN_BYTES = 32 << 10,
-    TURN_NS = 80 * 1000,
+    TURN_NS = 20 * 1000,
+    CROWDED_TURN_NS = 80 * 1000, /* each turn polls every flood, which many must earn back */
 };
 
 static _Thread_local struct {
@@ -13,6 +14,7 @@ static _Thread_local struct {
     uint64_t ns;
     unsigned round;
     bool starved; /* a flood was passed over, so the round goes on */
+    bool crowded; /* that was so in the turn before */
     char buffer[TURN_BUFFER_SIZE];
 } turn;
 
@@ -20,13 +22,14 @@ static void on_turn_end(uv_check_t *check)
 {
     uv_check_stop(check);
     turn.round += !turn.starved;
+    turn.crowded = turn.starved;
     turn.starved = false;
     turn.bytes = turn.ns = 0;
 }
 
 static bool has_room(void)
 {
-    return turn.bytes < TURN_BYTES && turn.ns < TURN_NS;
+    return turn.bytes < TURN_BYTES && turn.ns < (turn.crowded ? CROWDED_TURN_NS : TURN_NS);
 }
 
 static size_t serve_flood(uv_loop_t *loop, Flow *flow, FlowRead read_once)
