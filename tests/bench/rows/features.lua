@@ -38,17 +38,16 @@ end
 
 function rows.layout(bench)
   local report = Report.new("A layout, ms", { "lunette", "tmuxp", "500 panes" })
-  local samples = bench.rounds(bench.runs, bench:among({ "lunette", "tmux" }), function(name)
-    return bringUp(name, 50)
+  local subjects = bench:among({ "lunette", "tmux" })
+  subjects[#subjects + 1] = subjects[1] == "lunette" and "500 panes" or nil
+  local samples = bench.rounds(bench.runs, subjects, function(name)
+    return name == "500 panes" and bringUp("lunette", 500) or bringUp(name, 50)
   end)
   report:add(
     "50 panes",
     { lunette = samples.lunette, tmuxp = samples.tmux },
     { against = "tmuxp", atMost = 0.2 }
   )
-  samples["500 panes"] = bench.rounds(bench.runs, bench:among({ "lunette" }), function(name)
-    return bringUp(name, 500)
-  end).lunette
   report:add("50 panes, and 500", samples, { of = "500 panes", against = "lunette", atMost = 12 })
   report:print()
 end
