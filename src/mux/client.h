@@ -37,8 +37,9 @@ struct Client {
     bool ready;  /* for a frame */
     bool *dirty; /* by row */
     bool any_dirty;
-    Buf head, title; /* the head of the last frame; the title for the next */
-    List overlays;   /* of Overlay, lowest first */
+    uint64_t frame_sent_at, frame_cost_ms; /* of the last frame; from then until it was drawn */
+    Buf head, title;                       /* the head of the last frame; the title for the next */
+    List overlays;                         /* of Overlay, lowest first */
     TermLook look;
     uint64_t focused_pane; /* as last told to programs */
     uint64_t paste_pane;

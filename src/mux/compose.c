@@ -15,6 +15,8 @@ enum {
     DEBT_PER_FRAME = 8 << 10,
     DEBT_PAID_PER_MS = 1 << 10,
     FLOOD_FRAME_MS = 25,
+    FLOOD_FRAME_MAX_MS = 100,
+    FLOOD_FRAME_COSTS = 4, /* a client spends at most one part in this many drawing a flood */
     PAUSE_MS = 3,
     SYNCHRONIZED_MAX_MS = 500,
 };
@@ -33,7 +35,7 @@ bool compose_is_paced(const Pane *pane)
 }
 
 /* How long the pane's picture should stay as it is. */
-static uint64_t time_to_hold(Pane *pane, uint64_t now)
+static uint64_t time_to_hold(const Client *client, Pane *pane, uint64_t now)
 {
     Picture *picture = &pane->picture;
     if (term_modes(pane->term).synchronized) {
@@ -46,18 +48,19 @@ static uint64_t time_to_hold(Pane *pane, uint64_t now)
     size_t debt = MIN(picture->debt, DEBT_MAX), paid = (now - picture->drained_at) * DEBT_PAID_PER_MS;
     picture->debt = debt - MIN(debt, paid);
     picture->drained_at = now;
-    uint64_t due = MIN(picture->drawn_at + FLOOD_FRAME_MS, pane->output_at + PAUSE_MS);
+    uint64_t period = CLAMP(FLOOD_FRAME_COSTS * client->frame_cost_ms, FLOOD_FRAME_MS, FLOOD_FRAME_MAX_MS);
+    uint64_t due = MIN(picture->drawn_at + period, pane->output_at + PAUSE_MS);
     return !compose_is_paced(pane) || due <= now ? 0 : due - now;
 }
 
-static void refresh_picture(Pane *pane)
+static void refresh_picture(const Client *asking, Pane *pane)
 {
     Mux *mux = pane->object.mux;
     Picture *picture = &pane->picture;
     uint64_t now = uv_now(mux->loop);
     if (picture->rows && !picture->stale)
         return;
-    uint64_t hold = picture->rows ? time_to_hold(pane, now) : 0;
+    uint64_t hold = picture->rows ? time_to_hold(asking, pane, now) : 0;
     if (hold) {
         mux_wake_in(mux, hold);
         return;
@@ -191,7 +194,7 @@ void compose_frame(Client *client)
             if (window_shows(window, pane))
                 list_add(&panes, pane);
     EACH (Pane, pane, panes)
-        refresh_picture(pane);
+        refresh_picture(client, pane);
     Buf frame = {0};
     frame_put_head(&frame, &(FrameHead){client->cols, client->rows, find_cursor(client, &panes),
                                         mouse_mode(client), buf_bytes(&client->title)});
@@ -203,6 +206,7 @@ void compose_frame(Client *client)
                 put_row(client, &panes, &frame, y);
         memset(client->dirty, false, (size_t)client->rows);
         client->any_dirty = client->ready = false;
+        client->frame_sent_at = uv_now(client->object.mux->loop);
         client_send(client, OUTPUT_FRAME, buf_bytes(&frame), (Bytes){0});
     }
     buf_free(&frame);

@@ -178,6 +178,7 @@ static void on_attached_message(Connection *connection, Message *message)
         client_resize(client, cols, reader_int(&in, UINT16_MAX));
     } else if (message->type == WIRE_DRAWN) {
         client->ready = connection->keyboard != NULL;
+        client->frame_cost_ms = uv_now(connection->server->mux->loop) - client->frame_sent_at;
     } else if (message->type == WIRE_SUSPEND) {
         on_output(connection, OUTPUT_SUSPEND, (Bytes){0}, (Bytes){0});
     }
