@@ -106,9 +106,8 @@ end
 ---Returns a terminal that has been sent `bytes`. libvterm is slow, so `skim` leaves out the middle of a long text.
 function Client.replay(bytes, rows, cols, skim)
   local terminal = Terminal.new(rows, cols, { silent = true })
-  if skim and #bytes > 700000 then
-    bytes = bytes:sub(1, bytes:find("[\r\27]", 20000) - 1) .. bytes:sub((bytes:find("[\r\27]", -600000)))
-  end
+  local resume = skim and #bytes > 700000 and bytes:find("[\r\27]", -600000)
+  if resume then bytes = bytes:sub(1, bytes:find("[\r\27]", 20000) - 1) .. bytes:sub(resume) end
   terminal:write(bytes)
   return terminal
 end

@@ -9,9 +9,6 @@ for _, name in ipairs(files.list("docs")) do
   PAGES[#PAGES + 1] = name:find("%.md$") and "docs/" .. name or nil
 end
 
--- Links to this page are not checked until it exists.
-local FIGURES = "docs/performance.md"
-
 local function prose(path)
   return "\n" .. assert(files.read(path)):gsub("\n```.-\n```", "")
 end
@@ -33,7 +30,7 @@ describe("the manual", function()
         local file, anchor = link:match("^([^#]*)#?(.*)")
         local path = file == "" and page or (page:match("^.*/") or "") .. file
         local valid = link:find("^https://") or uv.fs_stat(path) and (anchor == "" or anchors(path)[anchor])
-        broken[#broken + 1] = not (valid or path == FIGURES and not uv.fs_stat(path)) and link or nil
+        broken[#broken + 1] = not valid and link or nil
       end
       for path in prose(page):gmatch("`([%l%d_./-]+)`") do
         local inTree = (" cmake config src tests "):find(
@@ -46,8 +43,6 @@ describe("the manual", function()
       assert.same({}, broken)
     end)
   end
-
-  if not uv.fs_stat(FIGURES) then pending("has " .. FIGURES) end
 
   it("has every page in the README's table", function()
     for i = 3, #PAGES do
