@@ -35,8 +35,8 @@ actions.bind("prefix", {
 })
 
 actions.commands {
-  { "arrange", "Arrange the panes by a preset", "panes.arrange" },
-  { "arrange-next", "Arrange the panes by the next preset", "panes.arrangeNext" },
+  { "arrange", "Arrange the panes in a preset layout", "panes.arrange" },
+  { "arrange-next", "Arrange the panes in the next layout", "panes.arrangeNext" },
   { "synchronize", "Type into all panes, or stop that", "panes.synchronize" },
   { "swap-pane", "Swap this pane with any other", "panes.swap" },
   { "join-pane", "Join a pane from another window to this one", "panes.join" },
