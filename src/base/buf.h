@@ -34,6 +34,15 @@ static inline bool bytes_equal(Bytes a, Bytes b)
     return a.len == b.len && (!a.len || !memcmp(a.data, b.data, a.len));
 }
 
+/* FNV-1a. Running programs carry marks made with it, so it must stay the same across releases. */
+static inline uint32_t bytes_hash(Bytes bytes)
+{
+    uint32_t hash = 2166136261U;
+    for (size_t i = 0; i < bytes.len; i++)
+        hash = (hash ^ (uint8_t)bytes.data[i]) * 16777619U;
+    return hash;
+}
+
 static inline Bytes buf_bytes(const Buf *buf)
 {
     return (Bytes){buf->data ? buf->data : "", buf->len};

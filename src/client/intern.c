@@ -13,9 +13,7 @@ Bytes intern_key(const Intern *table, uint32_t number)
 /* The slot that holds `key`, or the empty one where it belongs. */
 static uint32_t *find_slot(const Intern *table, Bytes key)
 {
-    uint32_t hash = 2166136261U; /* FNV-1a */
-    for (size_t i = 0; i < key.len; i++)
-        hash = (hash ^ (uint8_t)key.data[i]) * 16777619U;
+    uint32_t hash = bytes_hash(key);
     for (hash ^= hash >> 16;; hash++) {
         uint32_t *slot = &table->slots[hash & (table->slot_count - 1)];
         if (!*slot || bytes_equal(intern_key(table, *slot), key))

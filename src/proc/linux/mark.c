@@ -15,10 +15,7 @@ enum { FLAG_BIT = DIGEST_BITS * COUNT(marked) };
 
 static uint64_t digest(const char *value, size_t len)
 {
-    uint32_t hash = 2166136261u; /* FNV-1a */
-    for (size_t i = 0; i < len; i++)
-        hash = (hash ^ (unsigned char)value[i]) * 16777619u;
-    return hash % DIGEST_MASK + 1; /* 0 stands for none */
+    return bytes_hash((Bytes){value, len}) % DIGEST_MASK + 1; /* 0 stands for none */
 }
 
 void process_mark(char *const *env)
