@@ -20,20 +20,26 @@ typedef struct Echo {
     bool answered;
 } Echo;
 
-static void pause_floods(Mux *mux, bool paused)
+/* Keeps those that still flood, but not the pane that is typed into. */
+static void prune_floods(Mux *mux)
 {
     Echo *echo = mux->echo;
     int kept = 0;
     for (int i = 0; i < echo->count; i++) {
-        Pane *pane = mux_find(mux, KIND_PANE, echo->floods[i]);
-        if (!pane || !pane->pty ||
-            (paused &&
-             (pane->object.id == echo->pane || uv_now(mux->loop) - pane->output_at > FLOOD_OVER_MS)))
-            continue;
-        pty_pause(pane->pty, paused);
-        echo->floods[kept++] = echo->floods[i];
+        const Pane *pane = mux_find(mux, KIND_PANE, echo->floods[i]);
+        if (pane && pane->object.id != echo->pane && uv_now(mux->loop) - pane->output_at <= FLOOD_OVER_MS)
+            echo->floods[kept++] = echo->floods[i];
     }
     echo->count = kept;
+}
+
+static void pause_floods(Mux *mux, bool paused)
+{
+    for (int i = 0; i < mux->echo->count; i++) {
+        const Pane *pane = mux_find(mux, KIND_PANE, mux->echo->floods[i]);
+        if (pane && pane->pty)
+            pty_pause(pane->pty, paused);
+    }
 }
 
 static void release(uv_timer_t *timer)
@@ -55,6 +61,7 @@ void echo_expect(Client *client)
     echo->pane = client->window->active->object.id;
     echo->began_at = uv_now(mux->loop);
     echo->answered = false;
+    prune_floods(mux);
     pause_floods(mux, true);
     uv_timer_start(&echo->timer, release, WAIT_MS, 0);
 }
