@@ -3,6 +3,7 @@ local check = require "lunette.check"
 local events = require "lunette.events"
 local object = require "lunette.object"
 local options = require "lunette.options"
+local scope = require "lunette.scope"
 local task = require "lunette.task"
 local uv = require "luv"
 
@@ -145,13 +146,11 @@ end
 function saved.start()
   if started then return touchAll() end
   started = true
-  task.start({ context = { scope = require("lunette.scope").permanent } }, function()
-    events.on("configReloaded", touchAll)
-    ---@param event lunette.OptionEvent
-    events.on("optionChanged", function(event)
-      if event.option:find("^save") then touchAll() end
-    end)
-  end)
+  events.on("configReloaded", touchAll, scope.permanent)
+  ---@param event lunette.OptionEvent
+  events.on("optionChanged", function(event)
+    if event.option:find("^save") then touchAll() end
+  end, scope.permanent)
   touchAll()
 end
 
