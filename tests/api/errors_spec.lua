@@ -2,19 +2,9 @@ local H = require("tests.api.helpers")
 local Screen = require("tests.support.screen")
 
 describe("bad Lua", function()
-  local server, pid
-
-  setup(function()
-    server = H.start()
-    pid = server:info().serverPid
-  end)
-
-  teardown(function()
-    server:close()
-  end)
-
-  after_each(function()
-    assert.equal(pid, server:info().serverPid)
+  local server
+  H.survivingServer(function(started)
+    server = started
   end)
 
   it("gives a traceback to the caller and to the log, without lunette's own frames", function()

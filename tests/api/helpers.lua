@@ -1,6 +1,7 @@
 -- What the specs of the API and the command line share.
 local Server = require("tests.support.server")
 local assert = require("luassert")
+local busted = require("busted")
 local files = require("tests.support.files")
 
 local helpers = {}
@@ -20,6 +21,22 @@ function helpers.start(options)
   local cols, rows = options.cols or 40, options.rows or 10
   server:ok("new", "-d", "-s", "main", "-x", cols, "-y", rows, "--", table.unpack(options.argv or { "cat" }))
   return server
+end
+
+---Gives `receive` one server for the whole of a `describe`, and asserts after each example that it is the same process.
+function helpers.survivingServer(receive)
+  local server, pid
+  busted.setup(function()
+    server = helpers.start()
+    pid = server:info().serverPid
+    receive(server)
+  end)
+  busted.teardown(function()
+    server:close()
+  end)
+  busted.after_each(function()
+    assert.equal(pid, server:info().serverPid)
+  end)
 end
 
 function helpers.holds(text, plain)

@@ -3,19 +3,9 @@ local H = require("tests.api.helpers")
 local STOPPED = "stopped: ran for a second without waiting"
 
 describe("code that does not wait", function()
-  local server, pid
-
-  setup(function()
-    server = H.start()
-    pid = server:info().serverPid
-  end)
-
-  teardown(function()
-    server:close()
-  end)
-
-  after_each(function()
-    assert.equal(pid, server:info().serverPid)
+  local server
+  H.survivingServer(function(started)
+    server = started
   end)
 
   for name, code in pairs({
