@@ -1,4 +1,5 @@
 local H = require("tests.api.helpers")
+local files = require("tests.support.files")
 
 local server
 
@@ -73,6 +74,9 @@ describe("waitFor", function()
   end)
 
   it("leaves nothing behind", function()
+    server:waitUntil(function() -- the first save loads modules, which would count
+      return table.concat(files.list((server:info().log:gsub("log$", "sessions"))), " "):find("%.json%f[ %z]")
+    end, "the first save")
     local code = [[local function used() collectgarbage() collectgarbage() return collectgarbage("count") end
       local function run() for _ = 1, 1000 do pane:waitFor("ready") pane:waitFor("no", { timeoutMs = 0 }) end lunette.sleep(1) end
       run() local before = used() run() return used() - before]]
